@@ -1,0 +1,131 @@
+"""Hands, and deals of four."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from harness.rules.cards import DECK, SPADES_FIRST, Card, Rank, Suit
+from harness.rules.errors import NotationError
+from harness.rules.seats import SEATS, Seat
+
+_INDEX = attrgetter("index")
+_RANK_LETTERS = tuple(str(card.rank) for card in DECK)
+_BY_LETTER = {suit: {str(rank): Card(suit, rank) for rank in Rank} for suit in Suit}
+
+
+class Hand:
+    """Some cards, lowest first. `hand[suit]` is those of one suit, lowest first too."""
+
+    __slots__ = ("_cards", "_suits")
+
+    def __init__(self, cards: Iterable[Card] = ()) -> None:
+        self._cards = tuple(sorted(set(cards), key=_INDEX))
+        suits: tuple[list[Card], ...] = ([], [], [], [])
+        for card in self._cards:
+            suits[card.suit].append(card)
+        self._suits = tuple(map(tuple, suits))
+
+    @classmethod
+    def parse(cls, text: str) -> Hand:
+        """Reads PBN's form, spades first: `AKQ2.T98..J76543`."""
+        holdings = text.strip().upper().replace("10", "T").split(".")
+        if len(holdings) != 4:
+            raise NotationError(f"{text!r} is not a hand: write spades.hearts.diamonds.clubs, as in AKQ2.T98..J76543")
+        try:
+            cards = [
+                _BY_LETTER[suit][letter]
+                for suit, holding in zip(SPADES_FIRST, holdings, strict=True)
+                if holding != "-"
+                for letter in holding
+            ]
+        except KeyError as error:
+            raise NotationError(f"{text!r} is not a hand: {error} is not a rank") from None
+        hand = cls(cards)
+        if len(hand) < len(cards):
+            raise NotationError(f"{text!r} is not a hand: it holds a card twice")
+        return hand
+
+    @property
+    def high_card_points(self) -> int:
+        return sum([card.rank - 10 for card in self._cards if card.rank > 10])
+
+    @property
+    def shape(self) -> tuple[int, int, int, int]:
+        """The lengths of spades, hearts, diamonds and clubs."""
+        clubs, diamonds, hearts, spades = map(len, self._suits)
+        return spades, hearts, diamonds, clubs
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether the pattern is 4-3-3-3, 4-4-3-2 or 5-3-3-2."""
+        shortest, second, *_ = sorted(self.shape)
+        return shortest >= 2 and second >= 3
+
+    def __getitem__(self, suit: Suit) -> tuple[Card, ...]:
+        return self._suits[suit]
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._cards)
+
+    def __reversed__(self) -> Iterator[Card]:
+        return reversed(self._cards)
+
+    def __len__(self) -> int:
+        return len(self._cards)
+
+    def __contains__(self, card: object) -> bool:
+        return card in self._cards
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hand) and self._cards == other._cards
+
+    def __hash__(self) -> int:
+        return hash(self._cards)
+
+    def __str__(self) -> str:
+        return ".".join(["".join([_RANK_LETTERS[card.index] for card in suit]) for suit in self._suits])[::-1]
+
+    def __repr__(self) -> str:
+        return f"Hand.parse({str(self)!r})"
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """All 52 cards, thirteen to a seat: `deal[seat]`."""
+
+    north: Hand
+    east: Hand
+    south: Hand
+    west: Hand
+
+    def __post_init__(self) -> None:
+        for seat, hand in zip(SEATS, self, strict=True):
+            if len(hand) != 13:
+                raise ValueError(f"{seat} has {len(hand)} cards, not 13")
+        if len({*self.north, *self.east, *self.south, *self.west}) < 52:
+            twice = next(card for card in DECK if sum(card in hand for hand in self) > 1)
+            raise ValueError(f"{twice.symbol} is in two hands")
+
+    @classmethod
+    def parse(cls, text: str) -> Deal:
+        """Reads PBN's form: a seat, a colon, and the hands clockwise from that seat."""
+        first, _, rest = text.partition(":")
+        if len(spelt := rest.split()) != 4:
+            raise NotationError(f"{text!r} is not a deal: write a seat, a colon and four hands")
+        offset = Seat.parse(first).index
+        hands = [Hand.parse(spelt[(index - offset) % 4]) for index in range(4)]
+        try:
+            return cls(*hands)
+        except ValueError as error:
+            raise NotationError(f"{text!r} is not a deal: {error}") from None
+
+    def __getitem__(self, seat: Seat) -> Hand:
+        return (self.north, self.east, self.south, self.west)[seat.index]
+
+    def __iter__(self) -> Iterator[Hand]:
+        return iter((self.north, self.east, self.south, self.west))
+
+    def __str__(self) -> str:
+        return f"N:{self.north} {self.east} {self.south} {self.west}"

@@ -1,0 +1,30 @@
+"""Keeps text from a bot or a file from acting as anything but text."""
+
+import re
+
+# Control codes, line separators, direction overrides, and surrogates (which cannot be encoded).
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(text: str) -> str:
+    """The text with whatever a terminal would obey, line breaks too, spelt out as escapes."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def printable(text: str) -> str:
+    """As `one_line`, for text that may have several lines."""
+    return "\n".join(one_line(line.removesuffix("\r").expandtabs(4)) for line in text.split("\n"))
+
+
+def cut(text: str, size: int) -> str:
+    """At most `size` bytes of UTF-8, ending on a whole character."""
+    return text[:size].encode(errors="replace")[:size].decode(errors="ignore")
+
+
+def file_name(text: str) -> str:
+    """A name that stays inside its folder and needs no quoting."""
+    return cut(re.sub(r"^-|[^\w-]", "_", text), 120) or "_"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("ch", "s")) else "s")
