@@ -1,0 +1,59 @@
+"""The protocol's numbers and messages as the rules' types, and back."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from harness.protocol import bot_pb2 as pb
+from harness.rules import Contract, Doubling, Format, Rubber, RubberSide, Seat, Strain, Vulnerability
+from harness.rules.calls import CALLS
+from harness.rules.cards import DECK
+
+T = TypeVar("T")
+
+CARD = dict(enumerate(DECK, 1))
+CALL = dict(enumerate(CALLS, 1))
+SEAT = dict(enumerate(Seat, 1))
+STRAIN = dict(enumerate(Strain, 1))
+DOUBLING = dict(enumerate(Doubling, 1))
+VULNERABILITY = dict(enumerate(Vulnerability, 1))
+FORMAT = dict(enumerate(Format, 1))
+
+
+def _codes(values: Mapping[int, T]) -> dict[T, Any]:
+    # Any, because the generated stubs want their own enum types where the runtime takes numbers.
+    return {value: code for code, value in values.items()}
+
+
+CARD_CODE = _codes(CARD)
+CALL_CODE = _codes(CALL)
+SEAT_CODE = _codes(SEAT)
+STRAIN_CODE = _codes(STRAIN)
+DOUBLING_CODE = _codes(DOUBLING)
+VULNERABILITY_CODE = _codes(VULNERABILITY)
+FORMAT_CODE = _codes(FORMAT)
+
+
+def contract_message(contract: Contract) -> pb.Contract:
+    return pb.Contract(
+        level=contract.level,
+        strain=STRAIN_CODE[contract.strain],
+        doubling=DOUBLING_CODE[contract.doubling],
+        declarer=SEAT_CODE[contract.declarer],
+    )
+
+
+def read_contract(message: pb.Contract) -> Contract:
+    return Contract(message.level, STRAIN[message.strain], SEAT[message.declarer], DOUBLING[message.doubling])
+
+
+def rubber_message(rubber: Rubber) -> pb.Rubber:
+    north_south, east_west = (
+        pb.RubberSide(games=side.games, part_score=side.part_score, total=side.total)
+        for side in (rubber.north_south, rubber.east_west)
+    )
+    return pb.Rubber(north_south=north_south, east_west=east_west)
+
+
+def read_rubber(message: pb.Rubber) -> Rubber:
+    sides = (message.north_south, message.east_west)
+    return Rubber(*(RubberSide(side.games, side.part_score, side.total) for side in sides))

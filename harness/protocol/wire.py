@@ -1,0 +1,14 @@
+"""Protobuf's length-delimited fields by hand, so that bytes encoded once can go into many messages."""
+
+_ONE_BYTE = [bytes([size]) for size in range(128)]
+
+
+def varint(number: int) -> bytes:
+    if number < 128:
+        return _ONE_BYTE[number]
+    return bytes([number & 127 | 128]) + varint(number >> 7)
+
+
+def field(number: int, content: bytes) -> bytes:
+    """A nested message, a string or a packed list."""
+    return b"%c%b%b" % (number << 3 | 2, varint(len(content)), content)

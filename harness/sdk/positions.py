@@ -1,0 +1,64 @@
+"""Builds a turn from one seat's knowledge alone, as a bot's unit test writes it."""
+
+from collections.abc import Sequence
+
+from harness.protocol import bot_pb2 as pb
+from harness.protocol import codes
+from harness.rules import Auction, Card, Hand, Seat, Vulnerability
+from harness.rules.play import tricks_of
+
+
+def turn_message(
+    hand: Hand, auction: Auction, vulnerability: Vulnerability, dummy: Hand, played: Sequence[Card]
+) -> pb.Turn:
+    turn = pb.Turn()
+    view = turn.view
+    view.deal_id = view.board = 1
+    view.dealer = codes.SEAT_CODE[auction.dealer]
+    view.vulnerability = codes.VULNERABILITY_CODE[vulnerability]
+    view.auction.extend(codes.CALL_CODE[call] for call in auction.calls)
+    if not auction.is_over:
+        if played:
+            raise ValueError("cards are played only once the auction has ended with three passes")
+        view.seat = turn.acting = codes.SEAT_CODE[auction.turn]
+        view.hand.extend(codes.CARD_CODE[card] for card in _unplayed(hand, auction.turn, {}))
+        turn.legal_calls.extend(codes.CALL_CODE[call] for call in auction.legal_calls)
+        return turn
+
+    contract = auction.contract
+    if contract is None or len(played) >= 52:
+        raise ValueError("the deal is over, so it is nobody's turn")
+    *finished, trick = tricks = tricks_of(contract, played)
+    owners = {card: seat for each in tricks for seat, card in each}
+    if len(owners) < len(played):
+        raise ValueError("a card is played twice")
+    acting = trick.leader.after(len(trick))
+    seat = contract.declarer if acting is contract.dummy else acting
+    hand = _unplayed(hand, seat, owners)
+    dummy = _unplayed(dummy, contract.dummy, owners) if played else Hand()
+    if shared := set(hand) & set(dummy):
+        raise ValueError(f"{min(shared).symbol} is both in the hand and in dummy")
+
+    view.seat, turn.acting = codes.SEAT_CODE[seat], codes.SEAT_CODE[acting]
+    view.contract.CopyFrom(codes.contract_message(contract))
+    view.hand.extend(codes.CARD_CODE[card] for card in hand)
+    view.dummy.extend(codes.CARD_CODE[card] for card in dummy)
+    view.played.extend(codes.CARD_CODE[card] for card in owners)
+    view.played_by.extend(codes.SEAT_CODE[owner] for owner in owners.values())
+    view.declarer_tricks = sum(each.winner in (contract.declarer, contract.dummy) for each in finished)
+    view.defender_tricks = len(finished) - view.declarer_tricks
+    held = hand if acting is seat else dummy
+    following = held[trick.suit_led] if trick.suit_led else ()
+    turn.legal_cards.extend(codes.CARD_CODE[card] for card in following or held)
+    return turn
+
+
+def _unplayed(hand: Hand, seat: Seat, owners: dict[Card, Seat]) -> Hand:
+    for card in hand:
+        if owners.get(card, seat) is not seat:
+            raise ValueError(f"{card.symbol} is in {seat}'s hand, but {owners[card]} played it")
+    left = Hand(card for card in hand if card not in owners)
+    expected = 13 - list(owners.values()).count(seat)
+    if len(left) != expected:
+        raise ValueError(f"{seat} should have {expected} cards left, not {len(left)}")
+    return left

@@ -1,0 +1,180 @@
+"""One bot answering one stream of requests."""
+
+import asyncio
+import inspect
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Awaitable, Callable
+from functools import cache
+from typing import Any
+
+from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE, codes, wire
+from harness.protocol import bot_pb2 as pb
+from harness.rules import Call, Card
+from harness.sdk.bot import Action, Bot, Seating, Subscription
+from harness.sdk.turn import Turn, Update
+from harness.text import cut
+
+# A bot's own sys.exit or cancelled task is its error, like any other.
+BOT_ERRORS = (Exception, SystemExit, asyncio.CancelledError)
+
+
+def _entry(action: pb.Action) -> bytes:
+    return pb.Actions(actions=[action]).SerializeToString()
+
+
+_BARE: dict[object, bytes] = {
+    **{call: _entry(pb.Action(call=code)) for call, code in codes.CALL_CODE.items()},
+    **{card: _entry(pb.Action(card=code)) for card, code in codes.CARD_CODE.items()},
+}
+
+
+class Stream:
+    def __init__(self, make_bot: Callable[[], Bot]) -> None:
+        self._bot = bot = make_bot()
+        self._takes_batches = type(bot).act is not Bot.act
+        self._is_async = inspect.iscoroutinefunction(bot.call) or inspect.iscoroutinefunction(bot.play)
+
+    def answer(self, data: bytes) -> bytes:
+        request = pb.PlayRequest.FromString(data)
+        match request.WhichOneof("kind"):
+            case "turns":
+                return wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, b"".join(self._act(request.turns.turns[:])))
+            case "hello":
+                return pb.PlayResponse(ready=self._sit_down(request.hello)).SerializeToString()
+            case "updates":
+                return self._hear(request.updates.updates[:])
+        return b""
+
+    def _sit_down(self, hello: pb.Hello) -> pb.Ready:
+        bot = self._bot
+        bot.seating = Seating(
+            seat=codes.SEAT.get(hello.seat, Bot.seating.seat),
+            format=codes.FORMAT.get(hello.scoring, Bot.seating.format),
+            move_time=hello.move_time_ms / 1000 or None,
+            team=hello.team,
+            opponents=hello.opponents,
+            opponents_system=hello.opponents_system,
+            options=dict(hello.options),
+            bidding_only=hello.bidding_only,
+        )
+        _result(bot.start())
+        listens = type(bot).update is not Bot.update
+        subscription: Any = (bot.subscription or (Subscription.DEAL_END if listens else Subscription.NONE)).value
+        return pb.Ready(
+            name=type(bot).__name__,
+            version=str(bot.version),
+            max_tables=bot.max_tables,
+            parallel_turns=bot.parallel_turns or (64 if self._takes_batches else 8 if self._is_async else 1),
+            subscription=subscription,
+        )
+
+    def _hear(self, updates: list[pb.Update]) -> bytes:
+        failures = []
+        for update in updates:
+            try:
+                _result(self._bot.update(Update(update)))
+            except BOT_ERRORS as error:
+                failures.append(_failure(error))
+        return wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, failures[0]) if failures else b""
+
+    def _act(self, turns: list[pb.Turn]) -> list[bytes]:
+        if self._takes_batches:
+            return self._act_together(turns)
+        if self._is_async:
+            entries: list[bytes] = _result(self._act_side_by_side(turns))
+            return entries
+        call, play = self._bot.call, self._bot.play
+        entries = []
+        for turn in turns:
+            try:
+                answer = (call if turn.legal_calls else play)(Turn(turn))
+                entries.append(_BARE[answer] if type(answer) in (Card, Call) else _encode(_result(answer)))
+            except BOT_ERRORS as error:
+                entries.append(_failure(error))
+        return entries
+
+    def _act_together(self, turns: list[pb.Turn]) -> list[bytes]:
+        try:
+            answers = list(_result(self._bot.act([Turn(turn) for turn in turns])))
+            if len(answers) != len(turns):
+                raise ValueError(f"act() gave {len(answers)} answers for {len(turns)} turns")
+            return [_encode(answer) for answer in answers]
+        except BOT_ERRORS as error:
+            if len(turns) == 1:
+                return [_failure(error)]
+            # As the referee does: only the guilty turn is charged, or the first if none fails alone.
+            failure = _failure(error)
+            entries = [self._act_together([turn])[0] for turn in turns]
+            if not any(pb.Actions.FromString(entry).actions[0].error for entry in entries):
+                entries[0] = failure
+            return entries
+
+    async def _act_side_by_side(self, turns: list[pb.Turn]) -> list[bytes]:
+        # A quick bot is sent more turns than it asked for, and may have a rate limit to keep.
+        places = asyncio.Semaphore(self._bot.parallel_turns or 8)
+
+        async def act(turn: pb.Turn) -> bytes:
+            async with places:
+                try:
+                    answer = (self._bot.call if turn.legal_calls else self._bot.play)(Turn(turn))
+                    return _encode(await answer if inspect.isawaitable(answer) else answer)
+                except BOT_ERRORS as error:
+                    return _failure(error)
+
+        return await asyncio.gather(*map(act, turns))
+
+
+def _encode(answer: object) -> bytes:
+    action = answer if isinstance(answer, Action) else None
+    choice = action.choice if action else answer
+    if not isinstance(choice, Call | Card):
+        raise TypeError(f"the bot answered {choice!r}, where it needs a Call or a Card, such as Call.parse('1NT')")
+    if action is None:
+        return _BARE[choice]
+    words = pb.Action(explanation=cut(action.explanation, LONGEST_EXPLANATION), note=cut(action.note, LONGEST_NOTE))
+    words.MergeFrom(pb.Actions.FromString(_BARE[choice]).actions[0])
+    return _entry(words)
+
+
+def bot_traceback(error: BaseException) -> str:
+    """The traceback from the bot's own first frame, cut at the front because its end says most."""
+    frames = error.__traceback__
+    ours = (os.path.dirname(__file__), os.path.dirname(asyncio.__file__), "<frozen importlib")
+    while frames is not None and frames.tb_frame.f_code.co_filename.startswith(ours):
+        frames = frames.tb_next
+    text = "".join(traceback.format_exception(type(error), error, frames))
+    return cut(text[::-1], LONGEST_NOTE)[::-1]
+
+
+def _failure(error: BaseException) -> bytes:
+    text = bot_traceback(error)
+    print(text, file=sys.stderr, flush=True)
+    return _entry(pb.Action(error=text))
+
+
+@cache
+def _event_loop() -> asyncio.AbstractEventLoop:
+    # One for the whole process, because clients of remote models are tied to the loop that first used them.
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop
+
+
+def _result(value: Any) -> Any:
+    """The value, awaited if it needs to be."""
+    if not inspect.isawaitable(value):
+        return value
+
+    async def wait(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None]:
+        try:
+            return await awaitable, None
+        except BOT_ERRORS as error:  # SystemExit would stop the loop.
+            return None, error
+
+    result, error = asyncio.run_coroutine_threadsafe(wait(value), _event_loop()).result()
+    if error is not None:
+        raise error
+    return result

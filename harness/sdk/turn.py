@@ -1,0 +1,185 @@
+"""What a seat may know, in the rules' types. Each part is decoded only when it is asked for."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from random import Random
+
+from harness.protocol import bot_pb2 as pb
+from harness.protocol import codes
+from harness.rules import Auction, Call, Card, Contract, Hand, Rubber, Seat, Trick, Vulnerability
+from harness.rules.play import tricks_of
+from harness.sdk.positions import turn_message
+
+_CALL, _CARD = codes.CALL.__getitem__, codes.CARD.__getitem__
+
+
+class View:
+    """All that one seat may know about one deal."""
+
+    def __init__(self, view: pb.View) -> None:
+        self._view = view
+
+    @property
+    def deal_id(self) -> int:
+        """Tells apart the deals that this bot has in progress."""
+        return self._view.deal_id
+
+    @property
+    def board(self) -> int:
+        return self._view.board
+
+    @property
+    def seat(self) -> Seat:
+        return codes.SEAT[self._view.seat]
+
+    @property
+    def vulnerability(self) -> Vulnerability:
+        return codes.VULNERABILITY[self._view.vulnerability]
+
+    @cached_property
+    def hand(self) -> Hand:
+        """The seat's own unplayed cards, even when it plays for dummy."""
+        return Hand(map(_CARD, self._view.hand[:]))
+
+    @cached_property
+    def auction(self) -> Auction:
+        return Auction(codes.SEAT[self._view.dealer], map(_CALL, self._view.auction[:]))
+
+    @property
+    def explanations(self) -> dict[int, str]:
+        """What the opponents said of their calls, by place in `auction.calls`."""
+        return {explanation.call_index: explanation.text for explanation in self._view.explanations}
+
+    @cached_property
+    def contract(self) -> Contract | None:
+        """None until the auction has ended in a contract."""
+        return codes.read_contract(self._view.contract) if self._view.HasField("contract") else None
+
+    @cached_property
+    def dummy(self) -> Hand:
+        """Dummy's unplayed cards; empty until the opening lead is made."""
+        return Hand(map(_CARD, self._view.dummy[:]))
+
+    @cached_property
+    def played(self) -> tuple[Card, ...]:
+        """Every card played so far, in order."""
+        return tuple(map(_CARD, self._view.played[:]))
+
+    @cached_property
+    def _tricks(self) -> list[Trick]:
+        if self.contract is None:
+            return [Trick(self.seat, (), None)]
+        return tricks_of(self.contract, self.played)
+
+    @property
+    def tricks(self) -> tuple[Trick, ...]:
+        """The finished tricks."""
+        return tuple(self._tricks[:-1])
+
+    @property
+    def trick(self) -> Trick:
+        """The trick in progress, which has no cards before its lead."""
+        return self._tricks[-1]
+
+    @property
+    def last_trick(self) -> Trick | None:
+        return self._tricks[-2] if len(self._tricks) > 1 else None
+
+    @property
+    def declarer_tricks(self) -> int:
+        return self._view.declarer_tricks
+
+    @property
+    def defender_tricks(self) -> int:
+        return self._view.defender_tricks
+
+    @property
+    def rubber(self) -> Rubber | None:
+        """The rubber before this deal; None in the other formats."""
+        return codes.read_rubber(self._view.rubber) if self._view.HasField("rubber") else None
+
+    @property
+    def action_number(self) -> int:
+        """How many calls and cards the deal has had."""
+        return len(self._view.auction) + len(self._view.played)
+
+    @property
+    def seed(self) -> int:
+        """32 bits for random choices, fixed for the deal and seat."""
+        return self._view.seed
+
+    @cached_property
+    def random(self) -> Random:
+        """A generator fixed by the seed and the point in the deal, so that a run can be repeated."""
+        return Random(self.action_number << 32 | self.seed)
+
+
+class Turn(View):
+    """A decision to make. Exactly one of `legal_calls` and `legal_cards` is filled, lowest first."""
+
+    def __init__(self, turn: pb.Turn) -> None:
+        self._turn = turn
+        self._view = turn.view
+
+    @classmethod
+    def parse(
+        cls,
+        hand: str,
+        auction: str = "",
+        *,
+        dealer: Seat | str = Seat.NORTH,
+        vulnerability: Vulnerability | str | None = None,
+        dummy: str = "",
+        played: str = "",
+        rubber: Rubber | None = None,
+        seed: int = 0,
+    ) -> Turn:
+        """The turn of whoever decides after those calls and cards, for testing a bot without a process.
+
+        `hand` and `dummy` may be written with or without the cards already played.
+        """
+        if vulnerability is None:
+            vulnerability = rubber.vulnerability if rubber else Vulnerability.NONE
+        message = turn_message(
+            Hand.parse(hand),
+            Auction.parse(auction, Seat.parse(dealer) if isinstance(dealer, str) else dealer),
+            Vulnerability.parse(vulnerability) if isinstance(vulnerability, str) else vulnerability,
+            Hand.parse(dummy) if dummy else Hand(),
+            [Card.parse(card) for card in played.split()],
+        )
+        message.view.seed = seed
+        if rubber is not None:
+            message.view.rubber.CopyFrom(codes.rubber_message(rubber))
+        return cls(message)
+
+    @property
+    def acting(self) -> Seat:
+        """The hand that acts: the bot's own seat, or dummy's when declarer plays for it."""
+        return codes.SEAT[self._turn.acting]
+
+    @property
+    def legal_calls(self) -> tuple[Call, ...]:
+        return tuple(map(_CALL, self._turn.legal_calls[:]))
+
+    @property
+    def legal_cards(self) -> tuple[Card, ...]:
+        return tuple(map(_CARD, self._turn.legal_cards[:]))
+
+
+class Update(View):
+    """News of a deal, for a bot that subscribes."""
+
+    def __init__(self, update: pb.Update) -> None:
+        self._update = update
+        self._view = update.view
+
+    @property
+    def score_north_south(self) -> int | None:
+        """North-South's gain less East-West's; None until the deal is over."""
+        return self._update.outcome.score_north_south if self._update.HasField("outcome") else None
+
+    @property
+    def fault(self) -> str:
+        """The rule broken, if the referee has just acted in this bot's place."""
+        return self._update.fault

@@ -1,0 +1,1 @@
+"""The house robots. They use only `harness.sdk` and `harness.rules`, as any other bot would."""
