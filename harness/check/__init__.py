@@ -1,0 +1,1 @@
+"""The checker of bots and the verifier of records."""

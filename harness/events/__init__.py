@@ -1,0 +1,1 @@
+"""Matches and tournaments: their slices, and the workers that play them."""

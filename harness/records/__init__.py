@@ -1,0 +1,1 @@
+"""The log, and the records that other bridge programs read and write."""

@@ -1,0 +1,1 @@
+"""What a seat may see; tables, clocks and faults."""

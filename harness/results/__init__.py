@@ -1,0 +1,1 @@
+"""Standings and statistics: functions of records alone."""

@@ -1,0 +1,1 @@
+"""Bots as entered, their processes, and the link to each."""
