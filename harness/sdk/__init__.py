@@ -1,7 +1,34 @@
 """What a Python bot imports. The names here are public; the modules behind them are not."""
 
+from typing import TYPE_CHECKING
+
 from harness.sdk.bot import Action, Bot, Seating, Subscription
 from harness.sdk.server import serve
 from harness.sdk.turn import Turn, Update, View
 
-__all__ = ["Action", "Bot", "Seating", "Subscription", "Turn", "Update", "View", "serve"]
+if TYPE_CHECKING:
+    from harness.solver import double_dummy_cards, double_dummy_tricks, require_solver
+else:
+
+    def __getattr__(name):
+        # Most bots never solve, and need not wait for the import.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from harness import solver
+
+        return getattr(solver, name)
+
+
+__all__ = [
+    "Action",
+    "Bot",
+    "Seating",
+    "Subscription",
+    "Turn",
+    "Update",
+    "View",
+    "double_dummy_cards",
+    "double_dummy_tricks",
+    "require_solver",
+    "serve",
+]
