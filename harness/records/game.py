@@ -1,0 +1,143 @@
+"""One table's record as a PBN or LIN file tells it, which may be in part, or wrongly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from harness.rules import Call, Card, Contract, Deal, Doubling, Hand, Rubber, Seat, Side, Vulnerability
+from harness.rules.cards import DECK
+from harness.rules.seats import SEATS
+
+NO_CARDS = Hand()
+_NUMBER = re.compile(r"(?<!\d)\d{1,9}(?!\d)")
+_CONTRACT = re.compile(r"([1-7])(NT?|SA|[CDHS♣♦♥♠])(X{0,2}|R|\*{1,2})")
+
+
+class Problem(NamedTuple):
+    line: int
+    rule: str
+    message: str
+
+
+class Bid(NamedTuple):
+    """A contract without its declarer, which a file may leave out. A pass-out's call is the pass."""
+
+    call: Call
+    doubling: Doubling = Doubling.UNDOUBLED
+
+    @classmethod
+    def of(cls, contract: Contract | None) -> Bid:
+        return cls(Call(contract.level, contract.strain), contract.doubling) if contract else PASSED_OUT
+
+    @classmethod
+    def parse(cls, text: str) -> Bid:
+        spelt = "".join(text.upper().split())
+        if spelt in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSOUT", "PASSEDOUT"):
+            return PASSED_OUT
+        if not (found := _CONTRACT.fullmatch(spelt)):
+            raise ValueError(f"{quoted(text)} is not a contract: write it as 3NT, 4HX or Pass")
+        level, strain, doubling = found.groups()
+        doubling = doubling.replace("R", "XX").replace("*", "X")
+        return cls(Call.parse(level + strain.replace("SA", "NT")), Doubling(doubling))
+
+    def by(self, declarer: Seat | None) -> Contract | None:
+        if declarer is None or self.call.strain is None:
+            return None
+        return Contract(self.call.level, self.call.strain, declarer, self.doubling)
+
+    def __str__(self) -> str:
+        return f"{self.call}{self.doubling.value}"
+
+
+PASSED_OUT = Bid(Call.PASS)
+
+
+@dataclass(slots=True)
+class Game:
+    """None is what the file does not tell. Seats go from North clockwise."""
+
+    line: int
+    # Where each fact stands, by its field's name.
+    lines: dict[str, int] = field(default_factory=dict)
+    # What cannot be read, or cannot be so.
+    problems: list[Problem] = field(default_factory=list)
+    # What the file itself marks as irregular: any of auction, play, declarer and result.
+    irregular: set[str] = field(default_factory=set)
+
+    board: int | None = None
+    room: str | None = None
+    players: Sequence[str] = ("",) * 4
+    teams: tuple[str, str] = ("", "")
+    # Tells apart two matches between the same teams.
+    stage: str = ""
+    scoring: str = ""
+    dealer: Seat | None = None
+    vulnerability: Vulnerability | None = None
+    # `hands` is None in a record without a deal; `deal` is there only if they make a whole one.
+    hands: Sequence[Hand] | None = None
+    deal: Deal | None = None
+
+    first_caller: Seat | None = None
+    calls: list[Call] = field(default_factory=list)
+    call_lines: list[int] = field(default_factory=list)
+    explanations: dict[int, str] = field(default_factory=dict)
+    # With a `first_column`, each four cards go clockwise from that seat; without, they are in the order played.
+    first_column: Seat | None = None
+    cards: list[Card | None] = field(default_factory=list)
+    card_lines: list[int] = field(default_factory=list)
+
+    contract: Bid | None = None
+    declarer: Seat | None = None
+    claim: int | None = None
+    # Tricks and points, each from one side's view; None is declarer's.
+    result: dict[Side | None, int] = field(default_factory=dict)
+    score: dict[Side | None, int] = field(default_factory=dict)
+    # The rubber before this deal, and the points above and below the line for it.
+    rubber: Rubber | None = None
+    rubber_score: dict[Side | None, tuple[int, int]] = field(default_factory=dict)
+
+    def line_of(self, fact: str) -> int:
+        return self.lines.get(fact, self.line)
+
+    def complain(self, fact: str, message: str, line: int | None = None) -> None:
+        self.problems.append(Problem(line or self.line_of(fact), fact.replace("_", "-"), message))
+
+    def set_hands(self, hands: Sequence[Hand]) -> None:
+        """Takes the hands that the file gives. Three whole hands tell the fourth."""
+        self.hands = hands
+        sizes = [len(hand) for hand in hands]
+        if sorted(sizes) == [0, 13, 13, 13]:
+            rest = Hand(set(DECK).difference(*hands))
+            hands = [hand or rest for hand in hands]
+        try:
+            self.deal = Deal(*hands)
+            self.hands = hands
+        except ValueError:
+            twice = next((card for card in DECK if sum(card in hand for hand in hands) > 1), None)
+            if twice:
+                holders = " and ".join(str(seat) for seat in SEATS if twice in hands[seat.index])
+                self.refuse_deal(f"{twice.symbol} is dealt to {holders}")
+            elif max(sizes) > 13 or len(set(sizes) - {0}) > 1:
+                self.refuse_deal(self.hand_sizes)
+
+    def refuse_deal(self, why: str) -> None:
+        self.hands = (NO_CARDS,) * 4
+        self.complain("deal", f"the deal is impossible: {why}")
+
+    @property
+    def hand_sizes(self) -> str:
+        north, east, south, west = map(len, self.hands or (NO_CARDS,) * 4)
+        return f"North has {north} cards, East {east}, South {south} and West {west}"
+
+
+def board_number(text: str) -> int | None:
+    found = _NUMBER.search(text)
+    return int(found[0]) if found else None
+
+
+def quoted(text: str) -> str:
+    """A file's text, short enough for a message."""
+    return repr(text if len(text) <= 80 else text[:77] + "...")
