@@ -1,0 +1,1 @@
+"""The report and the live table, which share one table widget."""
