@@ -14,7 +14,7 @@ from harness.rules.scoring import GAME
 
 _UNKNOWN = ("", "?")
 _SEAT_TAGS = ("north", "east", "south", "west")
-_STAGE_TAGS = ("event", "stage", "round")
+_STAGE_TAGS = ("stage", "round")
 _SIDE = re.compile(r"(NS|EW)")
 _POINTS = re.compile(r"[-+]?\d{1,9}")
 _ABOVE_BELOW = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
