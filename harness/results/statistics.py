@@ -50,7 +50,7 @@ def units_to_show(found: Estimate, units: int) -> int | None:
     mean, deviation = abs(found.mean), found.stderr * math.sqrt(units)
 
     def is_enough(count: int) -> bool:
-        return _half_width(mean, deviation / math.sqrt(count), count) < mean
+        return half_width(mean, deviation / math.sqrt(count), count) < mean
 
     most = units + 6 + math.ceil((3 * deviation / mean) ** 2)
     return bisect_left(range(most), True, lo=units, key=is_enough)
@@ -82,11 +82,12 @@ def _from_sums(count: int, total: int, squares: int, swings: int) -> Estimate:
     mean = total / count
     # Whole numbers up to the division, so that equal margins give exactly 0.
     stderr = math.sqrt((count * squares - total * total) / (count * count * (count - 1)))
-    half = _half_width(mean, stderr, count)
+    half = half_width(mean, stderr, count)
     return Estimate(mean, stderr, (mean - half, mean + half), swings)
 
 
-def _half_width(mean: float, stderr: float, count: int) -> float:
+def half_width(mean: float, stderr: float, count: int) -> float:
+    """How far the 95% interval of a mean of `count` units reaches to each side."""
     if stderr:
         return student(count - 1) * stderr
     # Equal margins have no spread to measure. Allowing for unseen units that go as far the other way

@@ -76,8 +76,8 @@ def _conclusion(match: MatchResult, run: Run) -> str:
         share = 100 * unseen_share(match.units)
         return f"No difference is shown, though they may yet differ on up to {share:.2g}% of {unit}s."
     if match.reason == "sprt":
-        # Stopping on a good stretch flatters the interval, so it gives no second opinion on the test.
-        return "Go by that decision: the interval does not allow for stopping early."
+        shown = "no difference" if match.better is None else f"that {match.better} is better"
+        return f"The interval shows {shown}, but go by the test: only the test allows for stopping early."
     if match.better is not None:
         return f"The difference is shown: {match.better} is better."
     needed = units_to_show(found, match.units)
