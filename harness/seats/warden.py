@@ -1,0 +1,59 @@
+"""A small process that clears up after the referee, however the referee ends.
+
+It reads `+GROUP` and `-GROUP` lines until its input closes, then kills the process groups that are left and
+removes the sockets' folder. It runs as a script on the standard library alone, to start quickly.
+"""
+
+import contextlib
+import os
+import signal
+import sys
+
+# In every bot's environment, and so in that of a child that leaves the bot's process group.
+TAG_VARIABLE = "BRIDGE_BOT_TAG"
+
+
+def kill_group(group: int, number: int = signal.SIGKILL) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, number)
+
+
+def kill_tagged(prefix: str) -> None:
+    """Kills each process whose tag begins so. This finds them only where there is a /proc."""
+    mark = f"{TAG_VARIABLE}={prefix}".encode()
+    killed: set[int] = set()
+    # Again and again, because one may fork while the others are being killed.
+    while found := _tagged(mark) - killed:
+        for process in found:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.kill(process, signal.SIGKILL)
+        killed |= found
+
+
+def _tagged(mark: bytes) -> set[int]:
+    found = set()
+    for name in os.listdir("/proc") if os.path.isdir("/proc") else ():
+        if name.isdigit():
+            with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb", buffering=0) as environment:
+                if mark in environment.read():
+                    found.add(int(name))
+    return found
+
+
+def watch(folder: str, prefix: str) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    groups: set[int] = set()
+    for line in sys.stdin:
+        (groups.add if line[0] == "+" else groups.discard)(int(line[1:]))
+    for group in groups:
+        kill_group(group)
+    kill_tagged(prefix)
+
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    watch(*sys.argv[1:])

@@ -1,0 +1,83 @@
+"""Reads the TOML files that users write, and words their mistakes."""
+
+import codecs
+import tomllib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError, nearest
+
+_LARGEST = 1 << 20
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}") from None
+    if len(data) > _LARGEST:
+        raise InputError(f"{path} is larger than the limit of 1 MiB")
+    try:
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        return tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: this is not UTF-8. Save the file as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+
+
+class Section:
+    """One table of a file. `where` begins each message about it."""
+
+    def __init__(self, values: Mapping[str, Any], where: str, keys: Collection[str]) -> None:
+        self.where = where
+        self._values: dict[str, Any] = {}
+        for written, value in values.items():
+            key = written.replace("_", "-")
+            if key not in keys:
+                raise InputError(f"{where}: unknown key '{written}'. {nearest(key, keys)}")
+            if key in self._values:
+                raise InputError(f"{where}: '{key}' is given twice")
+            self._values[key] = value
+
+    def get(self, key: str) -> Any:
+        return self._values.get(key)
+
+    def wrong(self, key: str, wanted: str) -> InputError:
+        found = f", not {self._values[key]!r:.80}" if key in self._values else ", and is missing"
+        return InputError(f"{self.where}: '{key}' must be {wanted}{found}")
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self._values.get(key, default)
+        if not isinstance(value, str) or "\0" in value:
+            raise self.wrong(key, "text in quotes")
+        return value
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self._values.get(key, default)
+        if not isinstance(value, bool):
+            raise self.wrong(key, "true or false")
+        return value
+
+    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+        """One of `choices`; the first is the default."""
+        value = self.text(key, choices[0])
+        if value not in choices:
+            raise InputError(f"{self.where}: '{key}' cannot be {value!r}. {nearest(value, choices)}")
+        return value
+
+    def words(self, key: str) -> tuple[str, ...]:
+        value = self._values.get(key, [])
+        if not isinstance(value, list) or not all(isinstance(word, str) and "\0" not in word for word in value):
+            raise self.wrong(key, 'a list of words in quotes, such as ["one", "two"]')
+        return tuple(value)
+
+    def texts(self, key: str) -> dict[str, str]:
+        """A table of plain values, each as text."""
+        table = self._values.get(key, {})
+        if not isinstance(table, dict) or not all(isinstance(each, str | int | float) for each in table.values()):
+            raise self.wrong(key, 'a table of plain values, such as { size = 40, style = "bold" }')
+        return {name: str(value).lower() if isinstance(value, bool) else str(value) for name, value in table.items()}
