@@ -1,11 +1,11 @@
 """Protobuf's length-delimited fields by hand, so that bytes encoded once can go into many messages."""
 
-_ONE_BYTE = [bytes([size]) for size in range(128)]
+ONE_BYTE = [bytes([size]) for size in range(128)]
 
 
 def varint(number: int) -> bytes:
     if number < 128:
-        return _ONE_BYTE[number]
+        return ONE_BYTE[number]
     return bytes([number & 127 | 128]) + varint(number >> 7)
 
 

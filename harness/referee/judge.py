@@ -1,0 +1,86 @@
+"""Judges what a bot sends back."""
+
+from collections.abc import Sequence
+
+from google.protobuf.message import DecodeError
+
+from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE
+from harness.protocol import bot_pb2 as pb
+from harness.protocol.codes import CALL, CARD
+from harness.records.deal import Fault
+from harness.referee.table import Table
+from harness.rules import IllegalAction
+from harness.text import cut, plural
+
+# In bytes: gRPC's usual limit, and room for each action's texts beyond it.
+_RESPONSE_SIZE = 4 << 20
+_ACTION_SIZE = 2 * LONGEST_NOTE + LONGEST_EXPLANATION
+
+
+class Malformed(Exception):
+    """A response that is wrong as a whole. The message completes "The bot ..."."""
+
+
+def _parse(data: bytes, items: int) -> pb.PlayResponse:
+    if len(data) > _RESPONSE_SIZE + items * _ACTION_SIZE:
+        raise Malformed(f"sent too large a response, of {len(data):,} bytes")
+    try:
+        return pb.PlayResponse.FromString(data)
+    except DecodeError:
+        raise Malformed("sent bytes that are not a PlayResponse, or text that is not UTF-8") from None
+
+
+def read_actions(data: bytes, turns: int) -> Sequence[pb.Action]:
+    """One action for each turn, or `Malformed`."""
+    response = _parse(data, turns)
+    if not response.HasField("actions"):
+        sent = "Ready" if response.HasField("ready") else "an empty response"
+        raise Malformed(f"answered Turns with {sent}, not with Actions")
+    if len(response.actions.actions) != turns:
+        raise Malformed(f"sent {plural(len(response.actions.actions), 'action')} for {plural(turns, 'turn')}")
+    return response.actions.actions[:]
+
+
+def read_acknowledgement(data: bytes) -> str:
+    """The error that a bot reports about updates, usually none; or `Malformed`."""
+    response = _parse(data, 1)
+    actions = response.actions.actions
+    if len(actions) == 1 and actions[0].error:
+        return cut(actions[0].error, LONGEST_NOTE)
+    if actions or response.HasField("ready"):
+        raise Malformed("answered Updates with something other than an empty response")
+    return ""
+
+
+def apply(table: Table, action: pb.Action) -> Fault | None:
+    """Makes the action at the table. If it is a fault, the table stays where it was."""
+    if action.note:
+        table.notes[table.action_number] = cut(action.note, LONGEST_NOTE)
+    if action.error:
+        return Fault(table.chooser, "error", table.action_number, cut(action.error, LONGEST_NOTE))
+    try:
+        if table.play is not None:
+            if (card := CARD.get(action.card)) is None:
+                return _malformed(table, action)
+            table.play_card(card)
+        else:
+            if (call := CALL.get(action.call)) is None:
+                return _malformed(table, action)
+            table.call(call, action.explanation and cut(action.explanation, LONGEST_EXPLANATION))
+    except IllegalAction as broken:
+        attempted = CARD.get(action.card) or CALL[action.call]
+        return Fault(table.chooser, "illegal", table.action_number, str(broken), str(attempted), broken.rule)
+    return None
+
+
+def _malformed(table: Table, action: pb.Action) -> Fault:
+    wanted, spelling = ("call", "CALL_PASS or CALL_1NT") if table.play is None else ("card", "CARD_SA or CARD_HT")
+    attempted = CARD.get(action.card) or CALL.get(action.call)
+    if attempted is not None:
+        sent = "card" if action.card else "call"
+        rule, detail = "wrong-kind", f"sent the {sent} {attempted.symbol} when a {wanted} was due"
+    elif number := action.card or action.call:
+        rule, detail = "unknown-number", f"sent {action.WhichOneof('choice')} number {number}, which does not exist"
+    else:
+        rule, detail = "empty-action", f"sent an empty action; set its field '{wanted}', to a value such as {spelling}"
+    return Fault(table.chooser, "malformed", table.action_number, detail, str(attempted) if attempted else None, rule)

@@ -1,0 +1,25 @@
+"""A unit in progress in one room, and the deal that it has come to."""
+
+from dataclasses import dataclass, field
+
+from harness.records.deal import Thinking
+from harness.referee.table import Table
+from harness.rules.formats import UnitScore
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    number: int
+    score: UnitScore
+    table: Table = field(init=False)
+    # The seconds for each action of this deal, by seat from North.
+    times: list[list[float]] = field(init=False)
+    # Home's and away's time-outs and crashes in this unit.
+    breakdowns: list[int] = field(default_factory=lambda: [0, 0])
+
+    def begin(self, table: Table) -> None:
+        self.table = table
+        self.times = [[], [], [], []]
+
+    def thinking(self) -> list[Thinking]:
+        return [Thinking(len(times), round(sum(times), 6), round(max(times, default=0.0), 6)) for times in self.times]

@@ -1,0 +1,98 @@
+"""What a seat may see. All that a seat receives about a deal comes from `view`.
+
+Messages are joined from bytes, which is several times quicker than filling in the generated classes; the tests
+hold the result to the library's own parsing. A byte before each `%` is a field's tag, as in bot.proto.
+"""
+
+from harness.protocol import bot_pb2 as pb
+from harness.protocol import codes, wire
+from harness.referee.table import Table
+from harness.rules import Seat
+
+
+def view(table: Table, seat: Seat) -> bytes:
+    """An encoded `View`."""
+    start = table.view_starts[seat.index] or _start(table, seat)
+    hand = table.hand_codes[seat.index]
+    play, played = table.play, table.played_codes
+    if play is None or table.dummy is None or not played:
+        calls = b"" if table.contract else wire.field(pb.View.AUCTION_FIELD_NUMBER, table.auction_codes)
+        return b"%b\x32%c%b%b" % (start, len(hand), hand, calls)
+    dummy, count = table.hand_codes[table.dummy.index], len(played)
+    return b"%b\x32%c%b\x52%c%b\x5a%c%b\x62%c%b\x68%c\x70%c" % (
+        start,
+        len(hand),
+        hand,
+        len(dummy),
+        dummy,
+        count,
+        played,
+        count,
+        table.played_by_codes,
+        play.declarer_tricks,
+        play.defender_tricks,
+    )
+
+
+def _start(table: Table, seat: Seat) -> bytes:
+    """The part of a view that seldom changes."""
+    board = table.board
+    start = b"\x08%b\x10%b\x18%c\x20%c\x28%c\x85\x01%b" % (
+        wire.varint(table.deal_id),
+        wire.varint(board.number),
+        seat.index + 1,
+        board.dealer.index + 1,
+        codes.VULNERABILITY_CODE[board.vulnerability],
+        table.seeds[seat.index].to_bytes(4, "little"),
+    )
+    for place, text in table.explanations.items():
+        if (board.dealer.index + place - seat.index) % 2:  # An opponent's call.
+            start += wire.field(
+                pb.View.EXPLANATIONS_FIELD_NUMBER, b"\x08" + wire.varint(place) + wire.field(2, text.encode())
+            )
+    if contract := table.contract:
+        start += b"\x4a\x08\x08%c\x10%c\x18%c\x20%c%b" % (
+            contract.level,
+            codes.STRAIN_CODE[contract.strain],
+            codes.DOUBLING_CODE[contract.doubling],
+            contract.declarer.index + 1,
+            wire.field(pb.View.AUCTION_FIELD_NUMBER, table.auction_codes),
+        )
+    if table.rubber:
+        start += wire.field(pb.View.RUBBER_FIELD_NUMBER, codes.rubber_message(table.rubber).SerializeToString())
+    table.view_starts[seat.index] = start
+    return start
+
+
+def turn(table: Table) -> bytes:
+    """An encoded `Turn` for the table's chooser."""
+    seen = view(table, table.chooser)
+    if table.play is None:
+        tag, legal = 0x1A, bytes([call.index + 1 for call in table.auction.legal_calls])
+    else:
+        tag, legal = 0x22, bytes([card.index + 1 for card in table.play.legal_cards])
+    return b"\x0a%b%b\x10%c%c%c%b" % (wire.varint(len(seen)), seen, table.acting.index + 1, tag, len(legal), legal)
+
+
+def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "") -> bytes:
+    """An encoded `Update`."""
+    outcome = None if score_ns is None else pb.Outcome(score_north_south=score_ns)
+    news = pb.Update(outcome=outcome, fault=fault).SerializeToString() if outcome is not None or fault else b""
+    return wire.field(pb.Update.VIEW_FIELD_NUMBER, view(table, seat)) + news
+
+
+def request(kind: int, items: list[bytes]) -> bytes:
+    """An encoded `PlayRequest` of turns or updates; `kind` is that field's number."""
+    varint = wire.varint
+    return wire.field(kind, b"".join([b"\x0a%b%b" % (varint(len(item)), item) for item in items]))
+
+
+def latest_fault(table: Table, seat: Seat) -> str:
+    """What a seat is told of its own fault on the table's latest action, if it made one."""
+    for fault in table.faults:
+        if fault.seat is seat and fault.action == table.action_number - 1:
+            # No seat sees the text of an error.
+            return (
+                "error: reported an error" if fault.kind == "error" else f"{fault.rule or fault.kind}: {fault.detail}"
+            )
+    return ""
