@@ -92,7 +92,7 @@ class Run:
 
     def deals(self, round: int, units: range | None = None) -> Dealing:
         """The deals of a round; with `units`, only what those units need."""
-        wanted = (units or range(1, len(self.boards) + 1)) if self.boards else ()
+        wanted = () if not self.boards else range(1, len(self.boards) + 1) if units is None else units
         return Dealing(self.format, self.seed, round, {unit: self.boards[unit - 1] for unit in wanted})
 
     def to_json(self) -> dict[str, Any]:

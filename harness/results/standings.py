@@ -23,6 +23,7 @@ class MatchResult:
     forfeits: tuple[str, ...]
     scores: tuple[float, float]
     estimate: Estimate
+    decision: str | None = None
 
     @property
     def better(self) -> str | None:
@@ -53,6 +54,7 @@ def match_results(scoreboard: Scoreboard) -> list[MatchResult]:
             tally.end.forfeits,
             _scores(tally),
             estimate(tally.margins),
+            tally.decision,
         )
         for tally in scoreboard.tallies
         if tally.end

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from harness.records.deal import DealRecord, MatchEnd, Thinking
 from harness.records.run import AWAY, CLOSED, HOME, Pairing, Run, team_at
-from harness.rules import Format, imps
+from harness.results.sequential import SequentialTest
+from harness.rules import Format, Rubber, imps
 from harness.rules.formats import UnitScore
 
 # The least that a forfeit costs for each unit not played.
@@ -20,14 +21,17 @@ class Summary(NamedTuple):
 
     room: str
     unit: int
+    deals: int
     ends_unit: bool
+    rubber: Rubber | None
     score_ns: int
     faults: tuple[int, int]
     fatal: tuple[bool, bool]
     thinking: tuple[Thinking, Thinking]
 
     @classmethod
-    def of(cls, deal: DealRecord, ends_unit: bool) -> "Summary":
+    def of(cls, deal: DealRecord, score: UnitScore) -> "Summary":
+        """`score` is the unit's, with this deal in it."""
         faults, fatal = [0, 0], [False, False]
         for fault in deal.faults:
             team = team_at(deal.room, fault.seat)
@@ -36,9 +40,8 @@ class Summary(NamedTuple):
         north, east, south, west = deal.thinking
         sides = add_thinking(north, south), add_thinking(east, west)
         thinking = (sides[1], sides[0]) if deal.room == CLOSED else sides
-        return cls(
-            deal.room, deal.unit, ends_unit, deal.score_ns, (faults[0], faults[1]), (fatal[0], fatal[1]), thinking
-        )
+        pairs = (faults[HOME], faults[AWAY]), (fatal[HOME], fatal[AWAY])
+        return cls(deal.room, deal.unit, score.deals, score.is_over, score.rubber, deal.score_ns, *pairs, thinking)
 
 
 def add_thinking(one: Thinking, other: Thinking) -> Thinking:
@@ -67,6 +70,7 @@ class Tally:
         self.end: MatchEnd | None = None
         self._forfeited = [False, False]
         self._waiting: dict[int, _Unit] = {}
+        self._test = SequentialTest(*run.settings.sprt) if run.settings.sprt else None
 
     @property
     def units(self) -> int:
@@ -79,6 +83,15 @@ class Tally:
     @property
     def forfeited(self) -> tuple[bool, bool]:
         return self._forfeited[HOME], self._forfeited[AWAY]
+
+    @property
+    def decision(self) -> str | None:
+        """What the sequential test has decided: "low", "high" or nothing."""
+        return self._test.decision if self._test else None
+
+    def begun(self, units: range) -> list[Summary]:
+        """The deals already played in those units, of the units that do not count yet."""
+        return [deal for number, unit in self._waiting.items() if number in units for deal in unit.deals]
 
     def add(self, deal: Summary) -> None:
         if self.end is not None or deal.unit <= self.units:
@@ -101,12 +114,16 @@ class Tally:
                 self.thinking[team] = add_thinking(self.thinking[team], deal.thinking[team])
         compared = self.run.format is Format.TEAMS and CLOSED in self.pairing.rooms
         self.margins.append(imps(points) if compared else points)
+        if self._test:
+            self._test.add(self.margins[-1])
 
         limit = self.run.settings.max_faults
         for team in (HOME, AWAY):
             self._forfeited[team] |= limit is not None and self.faults[team] > limit
         if any(self._forfeited):
             self._finish("forfeit", self._forfeit_margin())
+        elif self.decision:
+            self._finish("sprt", self.margin)
         elif self.units == self.run.count:
             self._finish("complete", self.margin)
 
@@ -145,4 +162,4 @@ class Scoreboard:
         score.add(deal.contract, deal.tricks, deal.board.vulnerability)
         if not score.is_over:
             self._scores[key] = score
-        self.tallies[deal.match - 1].add(Summary.of(deal, score.is_over))
+        self.tallies[deal.match - 1].add(Summary.of(deal, score))

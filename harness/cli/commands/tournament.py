@@ -1,0 +1,76 @@
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from harness.cli.event_options import with_event_options
+from harness.errors import InputError
+
+if TYPE_CHECKING:
+    from harness.events.options import Options
+
+_HOUSE_FIELD = ("random", "beginner")
+_HOUSE_BOARDS = 16
+
+
+@with_event_options()
+def command(
+    options: "Options",
+    bots: Annotated[
+        list[str] | None, typer.Argument(metavar="[BOT ... | EVENT.toml]", help="With none, house robots play.")
+    ] = None,
+    cycles: Annotated[int | None, typer.Option(metavar="N", help="How often each pair meets. Default: 1.")] = None,
+    gauntlet: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="Play only this entrant's matches; repeatable.")
+    ] = None,
+) -> None:
+    """Play a round-robin of matches.
+
+    A bot is [NAME=]SPEC: random, beginner, intermediate, expert, a .py file, a folder with a bot.toml,
+    cmd:COMMAND or grpc://HOST:PORT. Options given here override an event file's.
+    """
+    from dataclasses import replace
+
+    from harness.cli.conduct import conduct_new
+    from harness.cli.terminal import warn
+    from harness.events.event_file import read_event
+    from harness.seats.specs import parse_bot, with_distinct_names
+
+    options = replace(options, cycles=cycles, gauntlet=tuple(gauntlet) if gauntlet else None).checked()
+    events = [bot for bot in bots or () if _is_event_file(bot)]
+    if events and len(bots or ()) > 1:
+        raise InputError(f"Name either bots or one event file. To add a bot to {events[0]}, give it a [[bot]] table.")
+    if events:
+        from_file, entries = read_event(Path(events[0]))
+        options = options.over(from_file)
+    else:
+        entries = [partial(parse_bot, bot) for bot in bots or _HOUSE_FIELD]
+    if not bots and options.count is None and options.deals is None and options.format != "rubber":
+        options = replace(options, count=_HOUSE_BOARDS)
+
+    entrants = []
+    for entry in entries:
+        try:
+            entrants.append(entry())
+        except InputError as error:
+            if not options.skip_broken:
+                raise
+            warn(f"{error}\nThat entrant is left out.")
+    entrants = with_distinct_names(entrants)
+    if options.gauntlet:
+        # An entrant may be picked by its name, or as it was entered.
+        names = {bot: entrant.name for bot, entrant in zip(bots or (), entrants, strict=False)}
+        by_spec = names if len(entrants) == len(entries) and not events else {}
+        known = {entrant.name for entrant in entrants}
+        options = replace(options, gauntlet=tuple(b if b in known else by_spec.get(b, b) for b in options.gauntlet))
+    conduct_new("tournament", entrants, options)
+
+
+def _is_event_file(text: str) -> bool:
+    return (
+        text.lower().endswith(".toml")
+        and not text.startswith("cmd:")
+        and "=cmd:" not in text
+        and Path(text).name != "bot.toml"
+    )

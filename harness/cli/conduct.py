@@ -1,0 +1,72 @@
+"""Sees a run through on the terminal: signals, progress, and the result."""
+
+import asyncio
+import json
+import shlex
+import signal
+from collections.abc import Callable, Coroutine, Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from harness.cli import INTERRUPTED_STATUS
+from harness.cli.progress import TerminalWatcher
+from harness.cli.results import show_results
+from harness.cli.table_display import TableDisplay
+from harness.cli.terminal import say, warn
+from harness.errors import UserError
+from harness.events.options import Options
+from harness.events.plan import make_plan
+from harness.events.running import start_run
+from harness.events.watcher import Watcher
+from harness.results.standings import result_json
+from harness.results.tally import Scoreboard
+from harness.seats.entrant import Entrant
+
+
+def conduct_new(command: str, entrants: Sequence[Entrant], options: Options, table: Sequence[str] = ()) -> None:
+    plan = make_plan(command, entrants, options, warn, table)
+    conduct(lambda watcher: start_run(plan, watcher), bool(options.json))
+
+
+def conduct(work: Callable[[Watcher], Coroutine[Any, Any, None]], as_json: bool) -> None:
+    watcher = TerminalWatcher(shows_deals=not as_json)
+    try:
+        with watcher:
+            asyncio.run(_until_signalled(work(watcher)))
+    except asyncio.CancelledError:
+        say(f"Stopped. {_how_to_resume(watcher.folder)}" if watcher.folder else "Stopped before any play.")
+        raise typer.Exit(INTERRUPTED_STATUS) from None
+    except UserError as error:
+        if watcher.folder is None:
+            raise
+        raise UserError(f"{error}\nNothing that is in the log is lost. {_how_to_resume(watcher.folder)}") from None
+    assert watcher.folder is not None and watcher.scoreboard is not None
+    _finish(watcher.folder, watcher.scoreboard, watcher.table, as_json)
+
+
+async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.ensure_future(work)
+
+    def stop() -> None:
+        # Once only, or a second Ctrl-C would cut short the clearing up.
+        if not task.cancelling():
+            task.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+    await task
+
+
+def _how_to_resume(folder: Path) -> str:
+    return f"To carry on:\n  bridge-harness resume {shlex.quote(str(folder.absolute()))}"
+
+
+def _finish(folder: Path, scoreboard: Scoreboard, table: TableDisplay | None, as_json: bool) -> None:
+    if table is None:
+        print(json.dumps(result_json(scoreboard))) if as_json else show_results(scoreboard)
+    else:
+        print(json.dumps(table.result_json())) if as_json else table.show_totals()
+    say(f"The log is in {folder}")

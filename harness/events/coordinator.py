@@ -1,0 +1,173 @@
+"""Hands slices to the workers, and alone writes what they finish to the log."""
+
+import asyncio
+import contextlib
+from collections import Counter, defaultdict, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from harness.errors import UserError
+from harness.events import machine
+from harness.events.slices import Finished, Match, Played, Slice, Solved, Worker, WorkerLost
+from harness.events.slicing import Slicer
+from harness.events.tryouts import Trial
+from harness.events.watcher import Watcher
+from harness.records.log import LogWriter, encode
+from harness.referee.room import all_of
+from harness.results.tally import Scoreboard, Tally
+from harness.seats.entrant import Entrant
+
+_SLOW_START = 3.0
+_MOST_LOSSES = 5
+
+
+@dataclass(slots=True, eq=False)
+class _InPlay:
+    match: Match
+    tally: Tally
+    slicer: Slicer
+    tasks: set[asyncio.Task[Played]] = field(default_factory=set)
+    losses: Counter[range] = field(default_factory=Counter)
+
+    @property
+    def has_more(self) -> bool:
+        return self.tally.end is None and self.slicer.has_more
+
+
+class Coordinator:
+    def __init__(
+        self,
+        scoreboard: Scoreboard,
+        writer: LogWriter,
+        entrants: Mapping[str, Entrant],
+        trials: Mapping[str, Trial],
+        workers: Sequence[Worker],
+        watcher: Watcher,
+    ) -> None:
+        self._run = scoreboard.run
+        self._writer, self._entrants, self._trials, self._watcher = writer, entrants, trials, watcher
+        self._workers = workers
+        self._to_come = deque(tally for tally in scoreboard.tallies if tally.end is None)
+        self._in_play: list[_InPlay] = []
+        self._changed = asyncio.Event()
+        self._solved: defaultdict[int, Solved] = defaultdict(dict)
+
+    async def play(self) -> None:
+        """Returns once every match has ended."""
+        await all_of([self._keep_busy(worker) for worker in self._workers])
+
+    async def _keep_busy(self, worker: Worker) -> None:
+        current: _InPlay | None = None
+        while self._to_come or self._in_play:
+            if (chosen := self._choose(current)) is not None:
+                current = chosen
+                await self._play_slice(worker, current)
+                self._changed.set()
+            else:
+                self._changed.clear()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(0.25):
+                        await self._changed.wait()
+
+    def _choose(self, current: _InPlay | None) -> _InPlay | None:
+        """The match whose bots the worker has running; else one that nobody plays; else one that needs help."""
+        if current is not None and current.has_more:
+            return current
+        unfinished = [each for each in self._in_play if each.has_more]
+        if idle := [each for each in unfinished if each.slicer.is_idle]:
+            return idle[0]
+        if self._to_come:
+            self._in_play.append(self._begin(self._to_come.popleft()))
+            return self._in_play[-1]
+        return min(
+            (each for each in unfinished if each.slicer.wants_help), key=lambda each: len(each.tasks), default=None
+        )
+
+    def _begin(self, tally: Tally) -> _InPlay:
+        run, pairing, jobs = self._run, tally.pairing, len(self._workers)
+        trials = {name: self._trials.get(name, Trial()) for name in pairing.players}
+        slowest = max(trial.seconds for trial in trials.values())
+        # Few enough that, sharing the cores, each still starts in half its time.
+        at_once = int(run.settings.start_time / 2 / max(slowest, 0.01) * machine.cores() / jobs)
+        match = Match(
+            pairing=pairing,
+            format=run.format,
+            settings=run.settings,
+            entrants={name: self._entrants[name] for name in pairing.players},
+            cards=0 if run.boards else pairing.round,
+            outputs=self._writer.path.parent.absolute() / "bots",
+            slow_starters=frozenset(name for name, trial in trials.items() if trial.seconds > _SLOW_START),
+            # Another job's bot may be on its clock.
+            starts_at_once=1 if run.settings.move_time is not None and jobs > 1 else max(1, at_once),
+        )
+        parallel = max(trial.parallel_turns for trial in trials.values())
+        start_seconds = 0.4 + 2 * sum(trial.seconds for trial in trials.values())
+        return _InPlay(match, tally, Slicer(run, tally.units + 1, jobs, parallel, start_seconds))
+
+    async def _play_slice(self, worker: Worker, each: _InPlay) -> None:
+        tally, taken = each.tally, each.slicer.take()
+        # A lost slice may have finished its first units.
+        units = range(max(taken.start, tally.units + 1), taken.stop)
+        solved = self._solved[each.match.cards]
+        piece = Slice(
+            match=each.match,
+            units=units,
+            dealing=self._run.deals(tally.pairing.round, units),
+            begun=tuple(tally.begun(units)),
+            faults=(tally.faults[0], tally.faults[1]),
+            solved={unit: solved[unit] for unit in units if unit in solved},
+        )
+        task = asyncio.create_task(worker.play(piece, partial(self._record, each)))
+        each.tasks.add(task)
+        try:
+            played = await task
+        except WorkerLost as loss:
+            self._lose(each, taken, loss)
+        except asyncio.CancelledError:
+            # Either the match ended before this slice did, or the whole run is stopping.
+            if (current := asyncio.current_task()) is not None and current.cancelling():
+                raise
+        else:
+            each.slicer.done(taken, played)
+            if len(self._run.matches) > 1:
+                for unit, tricks in played.solved.items():
+                    solved.setdefault(unit, {}).update(tricks)
+        finally:
+            each.tasks.discard(task)
+
+    def _lose(self, each: _InPlay, units: range, loss: WorkerLost) -> None:
+        each.losses[units] += 1
+        where = f"units {units[0]} to {units[-1]} of match {each.match.pairing.number}"
+        if each.losses[units] > _MOST_LOSSES:
+            raise UserError(f"Again and again {loss} on {where}. Is memory short?")
+        self._watcher.warn(f"While playing {where}, {loss}. What it had not finished is played again.")
+        each.slicer.lost(units)
+
+    def _record(self, each: _InPlay, deals: list[Finished]) -> None:
+        tally = each.tally
+        if tally.end is not None:
+            return
+        self._writer.write(b"".join([line for line, _ in deals]))
+        for _, summary in deals:
+            tally.add(summary)
+        self._watcher.deals_ended(tally, deals)
+        if tally.end is not None:
+            self._end(each)
+
+    def _end(self, each: _InPlay) -> None:
+        assert each.tally.end is not None
+        self._writer.write(encode(each.tally.end))
+        self._writer.sync()
+        self._in_play.remove(each)
+        if each.tally.units < self._run.count:
+            for task in each.tasks:
+                task.cancel()
+        # Rounds come in order, so a round that no match is playing is over.
+        rounds = [other.match.cards for other in self._in_play] + [
+            self._to_come[0].pairing.round if self._to_come else 0
+        ]
+        if each.match.cards not in (0, *rounds):
+            self._solved.pop(each.match.cards, None)
+        self._watcher.match_ended(each.tally)
+        self._changed.set()

@@ -1,0 +1,55 @@
+"""Reads an `EVENT.toml`: a tournament's options, and a `[[bot]]` table for each entrant."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError
+from harness.events.options import Options
+from harness.seats.entrant import Entrant
+from harness.seats.specs import checked, parse_bot, parse_spec
+from harness.toml_file import Section, read_toml
+
+_OPTIONS = tuple(each.name.replace("_", "-") for each in fields(Options) if each.name != "sprt")
+_BOT_KEYS = ("spec", "name", "system", "options")
+
+# An entry is read only when called, so that --skip-broken can leave out one whose own files are wrong.
+Entry = Callable[[], Entrant]
+
+
+def read_event(path: Path) -> tuple[Options, list[Entry]]:
+    """Paths in the file start from its folder."""
+    event = Section(read_toml(path), str(path), (*_OPTIONS, "bot"))
+    base = path.absolute().parent
+    given: dict[str, Any] = {key: event.get(key) for key in _OPTIONS if event.get(key) is not None}
+    for key in given:
+        if key in ("deals", "out"):
+            given[key] = base / Path(event.text(key)).expanduser()
+        elif key in ("option", "gauntlet"):
+            given[key] = (given[key],) if isinstance(given[key], str) else event.words(key)
+        elif key == "seed" and type(given[key]) is int:
+            given[key] = str(given[key])
+    options = Options(**{key.replace("-", "_"): value for key, value in given.items()})
+    options.checked(lambda key: f"{path}: '{key}'")
+
+    tables = event.get("bot")
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise InputError(f'{path} needs a [[bot]] table for each entrant, with a line such as spec = "beginner"')
+    return options, [_entry(Section(table, f"{path}, bot {n}", _BOT_KEYS), base) for n, table in enumerate(tables, 1)]
+
+
+def _entry(bot: Section, base: Path) -> Entry:
+    if not bot.text("spec"):
+        raise bot.wrong("spec", 'a bot, such as "beginner" or "./mybot"')
+    name = None if bot.get("name") is None else bot.text("name")
+    return partial(_entrant, bot, base, name, bot.text("system"), bot.texts("options"))
+
+
+def _entrant(bot: Section, base: Path, name: str | None, system: str, options: dict[str, str]) -> Entrant:
+    try:
+        entrant = parse_bot(bot.text("spec"), base) if name is None else parse_spec(bot.text("spec"), base, name)
+        return checked(replace(entrant, system=system or entrant.system, options={**entrant.options, **options}))
+    except InputError as error:
+        raise InputError(f"{bot.where}: {error}") from None

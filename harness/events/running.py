@@ -1,0 +1,114 @@
+"""Starts a run, or carries one on, and plays it to its end."""
+
+import contextlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from harness.errors import InputError, StartError
+from harness.events.coordinator import Coordinator
+from harness.events.options import Options
+from harness.events.plan import Plan, make_folder
+from harness.events.tryouts import Trial
+from harness.events.venue import Venue, this_machine
+from harness.events.watcher import Watcher
+from harness.records.deal import MatchEnd
+from harness.records.log import Log, LogWriter, encode
+from harness.records.run import BotRecord
+from harness.results.tally import Scoreboard
+from harness.rules.dealing import ALGORITHM
+from harness.seats.entrant import Entrant
+from harness.seats.fingerprint import fingerprint
+from harness.seats.specs import parse_spec
+from harness.solver import require_solver
+
+
+async def start_run(plan: Plan, watcher: Watcher) -> None:
+    async with this_machine(watcher) as venue:
+        trials, broken = await venue.try_out(plan.entrants, plan.pairings(), plan.format, plan.options.settings())
+        if broken:
+            plan = replace(plan, entrants={name: each for name, each in plan.entrants.items() if name in trials})
+            can_go_on = not plan.table and bool(plan.pairings())
+            if not (plan.options.skip_broken and can_go_on):
+                hint = "--skip-broken would leave out those that do not start." if can_go_on else ""
+                raise _all_of_them(broken.values(), f"Nothing was played. {hint}")
+            for name, error in broken.items():
+                watcher.warn(f"{error}\n{name} is left out.")
+        run = plan.run()
+        with contextlib.closing(LogWriter.create(make_folder(plan.options.out, plan.command), run)) as writer:
+            await _play(venue, Scoreboard(run), writer, plan.entrants, trials, watcher)
+
+
+async def resume_run(log: Log, options: Options, watcher: Watcher, given: Mapping[str, Entrant] | None = None) -> None:
+    """`given` are entrants that the caller has made itself, such as people."""
+    if log.run.dealing != ALGORITHM:
+        raise InputError(f"{log.path} was dealt by '{log.run.dealing}', which this bridge-harness does not know")
+    with contextlib.closing(LogWriter.reopen(log.path)) as writer:
+        was = log.run.settings
+        run = replace(
+            log.run, settings=replace(was, jobs=options.jobs or was.jobs, tables=options.tables or was.tables)
+        )
+        scoreboard, logged_ends = Scoreboard(run), set()
+        for entry in log:
+            if isinstance(entry, MatchEnd):
+                logged_ends.add(entry.match)
+            else:
+                scoreboard.add(entry)
+        for tally in scoreboard.tallies:
+            if tally.end is None and tally.pairing.number in logged_ends:
+                raise InputError(f"{log.path}: match {tally.pairing.number} has ended, but lacks deals. Try `verify`.")
+            if tally.end is not None and tally.pairing.number not in logged_ends:
+                writer.write(encode(tally.end))
+        if scoreboard.is_over:
+            return watcher.run_began(log.folder, scoreboard)
+        if run.settings.bidding_only:
+            require_solver()
+
+        pairings = [tally.pairing for tally in scoreboard.tallies if tally.end is None]
+        names = {name for pairing in pairings for name in pairing.players}
+        bots = [bot for bot in run.bots if bot.name in names]
+        entrants = {bot.name: (given or {}).get(bot.name) or _enter_again(bot, options) for bot in bots}
+        async with this_machine(watcher) as venue:
+            trials, broken = await venue.try_out(entrants, pairings, run.format, run.settings)
+            if broken and not options.skip_broken:
+                raise _all_of_them(
+                    broken.values(), "Mend that and resume again, or let them forfeit with --skip-broken."
+                )
+            for bot in bots:
+                if bot.name in broken:
+                    watcher.warn(f"{broken[bot.name]}\n{bot.name} forfeits its remaining matches.")
+                elif fingerprint(entrants[bot.name]) != bot.fingerprint:
+                    watcher.warn(f"The files of {bot.name} have changed since the run began.")
+            await _play(venue, scoreboard, writer, entrants, trials, watcher)
+
+
+async def _play(
+    venue: Venue,
+    scoreboard: Scoreboard,
+    writer: LogWriter,
+    entrants: Mapping[str, Entrant],
+    trials: Mapping[str, Trial],
+    watcher: Watcher,
+) -> None:
+    folder = writer.path.parent
+    with contextlib.suppress(OSError):  # The bots' output is not worth stopping for.
+        (folder / "bots").mkdir(exist_ok=True)
+    watcher.run_began(folder, scoreboard)
+    workers = await venue.workers(scoreboard.run.settings, trials)
+    await Coordinator(scoreboard, writer, entrants, trials, workers, watcher).play()
+
+
+def _enter_again(bot: BotRecord, options: Options) -> Entrant:
+    try:
+        entrant = parse_spec(bot.spec, Path(bot.folder or "/"), bot.name)
+    except InputError as error:
+        if not options.skip_broken:
+            raise InputError(
+                f"{error}\nMend that and resume again, or let {bot.name} forfeit with --skip-broken."
+            ) from None
+        entrant = Entrant(name=bot.name, spec=bot.spec, command=("false",), folder=Path("/"))
+    return replace(entrant, options=bot.options, system=bot.system, grants=bot.grants)
+
+
+def _all_of_them(errors: Iterable[StartError], advice: str) -> StartError:
+    return StartError("\n\n".join([*map(str, errors), advice.strip()]))

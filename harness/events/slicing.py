@@ -1,0 +1,75 @@
+"""Cuts one match into slices: small for slow bots, so that little is in progress to lose; large for quick ones."""
+
+import math
+import time
+
+from harness.events.slices import Played
+from harness.records.run import Run
+from harness.rules import Format
+
+_SLICE_SECONDS = 10.0
+_GROWTH = 8
+_LARGEST = 1024
+# The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
+_QUICKEST_DEAL = 0.002
+
+
+class Slicer:
+    """`start_seconds` is what it costs one more job to start this match's bots."""
+
+    def __init__(self, run: Run, first: int, jobs: int, parallel_turns: int, start_seconds: float) -> None:
+        deals_a_unit = 8 if run.format is Format.RUBBER else 1
+        self._next, self._last, self._jobs, self._start_seconds = first, run.count, jobs, start_seconds
+        self._again: list[range] = []
+        self._in_play: dict[range, float] = {}
+        self._unit_seconds = _QUICKEST_DEAL * deals_a_unit
+        self._least = max(8 // deals_a_unit, run.settings.tables or 0, 4 * min(parallel_turns, _LARGEST))
+        self._size = max(16, self._least)
+        if run.settings.move_time is not None:
+            # On a clock a job uses one core, so even a short match is shared out.
+            self._size = min(self._size, math.ceil(self._left / jobs))
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._again) or self._left > 0
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._in_play
+
+    @property
+    def wants_help(self) -> bool:
+        """Whether another job would save more time than it takes to start."""
+        now = time.monotonic()
+        so_far = [(now - began - self._start_seconds) / len(units) for units, began in self._in_play.items()]
+        pace = max([self._unit_seconds, *(seconds for seconds in so_far if seconds > 0.1)])
+        return bool(self._again) or self._left * pace > 2 * self._start_seconds * len(self._in_play)
+
+    @property
+    def _left(self) -> int:
+        return self._last - self._next + 1
+
+    def take(self) -> range:
+        if self._again:
+            units = self._again.pop(0)
+        else:
+            # Toward the end slices shrink, so that the jobs finish together.
+            share = max(math.ceil(self._left / self._jobs), int(0.5 / self._unit_seconds), self._least)
+            units = range(self._next, self._next + min(self._size, share, self._left))
+            self._next = units.stop
+        self._in_play[units] = time.monotonic()
+        return units
+
+    def done(self, units: range, played: Played) -> None:
+        del self._in_play[units]
+        if played.forfeited:
+            self._last = min(self._last, units[-1])
+        # A short slice says little: most of its time goes on requests that hold few turns.
+        if played.seconds > 1 or len(units) >= _LARGEST // 2:
+            self._unit_seconds = played.seconds / len(units)
+        paced = int(_SLICE_SECONDS / self._unit_seconds)
+        self._size = max(self._least, min(paced, max(self._size, _GROWTH * len(units)), _LARGEST))
+
+    def lost(self, units: range) -> None:
+        del self._in_play[units]
+        self._again.append(units)

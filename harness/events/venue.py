@@ -1,0 +1,68 @@
+"""Where a run's slices are played: this machine."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Protocol
+
+from harness.errors import StartError
+from harness.events import machine
+from harness.events.host import Host
+from harness.events.slices import Worker
+from harness.events.tryouts import Trial, try_out
+from harness.events.watcher import Watcher
+from harness.events.worker import WorkerProcess, tune_collector
+from harness.records.run import Pairing, Settings
+from harness.rules import Format
+from harness.seats.entrant import Entrant
+from harness.seats.launcher import Launcher
+
+
+class Venue(Protocol):
+    async def try_out(
+        self, entrants: Mapping[str, Entrant], pairings: Sequence[Pairing], format: Format, settings: Settings
+    ) -> tuple[dict[str, Trial], dict[str, StartError]]:
+        """Builds and starts the bots of those matches: those that start, and those that do not."""
+
+    async def workers(self, settings: Settings, trials: Mapping[str, Trial]) -> Sequence[Worker]:
+        """One for each job. The venue closes them."""
+
+
+class ThisMachine:
+    def __init__(self, launcher: Launcher, watcher: Watcher) -> None:
+        self._launcher, self._watcher = launcher, watcher
+        self._host = Host(launcher)
+        self._processes: list[WorkerProcess] = []
+
+    async def try_out(
+        self, entrants: Mapping[str, Entrant], pairings: Sequence[Pairing], format: Format, settings: Settings
+    ) -> tuple[dict[str, Trial], dict[str, StartError]]:
+        return await try_out(self._launcher, self._host.lobby, entrants, pairings, format, settings)
+
+    async def workers(self, settings: Settings, trials: Mapping[str, Trial]) -> Sequence[Worker]:
+        largest = sorted(trial.memory for trial in trials.values())[-2:]
+        jobs = settings.jobs or machine.fitting_jobs(4 * sum(largest))
+        if settings.move_time is not None and jobs > machine.cores():
+            self._watcher.warn(
+                f"--jobs {jobs} is more than the {machine.cores()} cores here. Bots that compute will slow each "
+                "other, and may be late through no fault of their own."
+            )
+        tune_collector()
+        self._processes = [WorkerProcess() for _ in range(jobs - 1)]
+        return [self._host, *self._processes]
+
+    async def close(self, at_once: bool) -> None:
+        workers: list[Worker] = [self._host, *self._processes]
+        await asyncio.gather(*(worker.close(at_once) for worker in workers))
+
+
+@contextlib.asynccontextmanager
+async def this_machine(watcher: Watcher) -> AsyncIterator[Venue]:
+    async with Launcher() as launcher:
+        venue = ThisMachine(launcher, watcher)
+        try:
+            yield venue
+        except BaseException:
+            await venue.close(at_once=True)
+            raise
+        await venue.close(at_once=False)
