@@ -1,0 +1,50 @@
+"""The `report` command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from harness.web.solutions import Solutions
+
+
+def command(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder or log.", show_default=False)],
+    board: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", help="Hold this board, deal or rubber in the page, and open at it. Repeatable."),
+    ] = None,
+    analyse: Annotated[
+        bool, typer.Option("--analyse", help="Add double-dummy analysis: of the whole run, or of --board alone.")
+    ] = False,
+) -> None:
+    """Write a run's report.html: standings, plots and a replay of the deals, in one file."""
+    from harness.records.log import Log
+    from harness.results.tally import Scoreboard
+    from harness.text import one_line
+    from harness.web.report import write_report
+    from harness.web.solutions import Solutions
+
+    log = Log(run)
+    scoreboard = Scoreboard(log.run, log)
+    solutions = Solutions(log, scoreboard)
+    if analyse:
+        _solve(solutions, board or [])
+    print(one_line(str(write_report(run, scoreboard, boards=board or [], solutions=solutions or None))))
+
+
+def _solve(solutions: "Solutions", boards: list[int]) -> None:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
+        task = progress.add_task("Solving", visible=False)
+        try:
+            solutions.solve(
+                boards, lambda done, total: progress.update(task, completed=done, total=total, visible=True)
+            )
+        except KeyboardInterrupt:
+            console.print("What is solved so far is kept: --analyse carries on from there, and `report` shows it.")
+            raise

@@ -1,0 +1,49 @@
+"""Chooses the units that a report holds, so that the page of a run of any length opens at once."""
+
+import heapq
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice, zip_longest
+
+from harness.records.log import Log
+from harness.results.tally import Scoreboard, Tally
+from harness.web.skim import Place, UnitKey, last_shown, locate
+
+MOST_DEALS = 2000
+# Of the log's lines: bots can be wordy.
+MOST_BYTES = 6_000_000
+# What is kept of a run that cannot be held whole.
+SELECTED_UNITS = 300
+
+
+def select(
+    log: Log, scoreboard: Scoreboard, asked: Collection[UnitKey], faulty: Iterable[UnitKey]
+) -> dict[UnitKey, list[Place]]:
+    """The units that were asked for, and as many others as fit, with the places of their deals."""
+    shown = last_shown(scoreboard)
+    fewest_deals = sum(tally.units * len(tally.pairing.rooms) for tally in scoreboard.tallies)
+    room = sum(shown) if fewest_deals <= MOST_DEALS else max(SELECTED_UNITS, len(shown))
+    each = max(shown, default=0) if fewest_deals <= MOST_DEALS else room // len(shown) + 1
+    swings = _in_turn(_biggest_swings(tally, each) for tally in scoreboard.tallies)
+    firsts = _in_turn([(match, unit + 1) for unit in range(min(last, each))] for match, last in enumerate(shown, 1))
+    # The same iterator three times: three swings for each of the others.
+    ranked = dict.fromkeys(_in_turn([swings, swings, swings, firsts, dict.fromkeys(faulty)]))
+    wanted = dict.fromkeys(chain(asked, islice(ranked, room)))
+
+    places = locate(log, wanted)
+    chosen: dict[UnitKey, list[Place]] = {}
+    deals = size = 0
+    for key in filter(places.__contains__, wanted):
+        more_deals, more_size = deals + len(places[key]), size + sum(place.size for place in places[key])
+        if key in asked or not chosen or (more_deals <= MOST_DEALS and more_size <= MOST_BYTES):
+            chosen[key], deals, size = places[key], more_deals, more_size
+    return dict(sorted(chosen.items()))
+
+
+def _biggest_swings(tally: Tally, count: int) -> list[UnitKey]:
+    margins = tally.margins
+    biggest = heapq.nlargest(count, range(len(margins)), key=lambda place: abs(margins[place]))
+    return [(tally.pairing.number, place + 1) for place in biggest]
+
+
+def _in_turn(queues: Iterable[Iterable[UnitKey]]) -> Iterator[UnitKey]:
+    return filter(None, chain.from_iterable(zip_longest(*queues)))
