@@ -8,6 +8,7 @@ from typing import Protocol
 from harness.errors import StartError
 from harness.events import machine
 from harness.events.host import Host
+from harness.events.options import Options
 from harness.events.slices import Worker
 from harness.events.tryouts import Trial, try_out
 from harness.events.watcher import Watcher
@@ -66,3 +67,8 @@ async def this_machine(watcher: Watcher) -> AsyncIterator[Venue]:
             await venue.close(at_once=True)
             raise
         await venue.close(at_once=False)
+
+
+def open_venue(options: Options, watcher: Watcher) -> contextlib.AbstractAsyncContextManager[Venue]:
+    """The venue that the options ask for."""
+    return this_machine(watcher)
