@@ -31,6 +31,7 @@ class Options:
     jobs: int | None = None
     max_faults: int | None = None
     skip_broken: bool | None = None
+    cluster: str | None = None
     out: Path | None = None
     json: bool | None = None
     sprt: tuple[float, float] | None = None
@@ -93,6 +94,7 @@ _RULES: dict[str, _Rule] = {
     "jobs": _whole(1, 256),
     "max_faults": _whole(0, 1_000_000_000),
     "skip_broken": _FLAG,
+    "cluster": (lambda value: isinstance(value, str) and bool(value), "a scheduler's address, as in tcp://HOST:8786"),
     "json": _FLAG,
     "cycles": _whole(1, 1000),
 }

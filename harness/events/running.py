@@ -10,7 +10,7 @@ from harness.events.coordinator import Coordinator
 from harness.events.options import Options
 from harness.events.plan import Plan, make_folder
 from harness.events.tryouts import Trial
-from harness.events.venue import Venue, this_machine
+from harness.events.venue import Venue, open_venue
 from harness.events.watcher import Watcher
 from harness.records.deal import MatchEnd
 from harness.records.log import Log, LogWriter, encode
@@ -24,7 +24,7 @@ from harness.solver import require_solver
 
 
 async def start_run(plan: Plan, watcher: Watcher) -> None:
-    async with this_machine(watcher) as venue:
+    async with open_venue(plan.options, watcher) as venue:
         trials, broken = await venue.try_out(plan.entrants, plan.pairings(), plan.format, plan.options.settings())
         if broken:
             plan = replace(plan, entrants={name: each for name, each in plan.entrants.items() if name in trials})
@@ -68,7 +68,7 @@ async def resume_run(log: Log, options: Options, watcher: Watcher, given: Mappin
         names = {name for pairing in pairings for name in pairing.players}
         bots = [bot for bot in run.bots if bot.name in names]
         entrants = {bot.name: (given or {}).get(bot.name) or _enter_again(bot, options) for bot in bots}
-        async with this_machine(watcher) as venue:
+        async with open_venue(options, watcher) as venue:
             trials, broken = await venue.try_out(entrants, pairings, run.format, run.settings)
             if broken and not options.skip_broken:
                 raise _all_of_them(

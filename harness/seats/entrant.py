@@ -21,6 +21,9 @@ class Entrant:
     files: tuple[Path, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     transport: str = "unix"
+    protocol: str = "grpc"
+    # Where `command` is an adapter for another protocol: the bot's own command, which the adapter starts.
+    client: tuple[str, ...] = ()
     address: str | None = None
     tls: bool = False
     system: str = ""

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from harness.events.options import Options
 
 
-@with_event_options("tables", "jobs", "skip_broken", "json")
+@with_event_options("tables", "jobs", "skip_broken", "cluster", "json")
 def command(options: "Options", run: Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")]) -> None:
     """Carry on a run that was stopped, from where its log ends."""
     from harness.cli.conduct import conduct
