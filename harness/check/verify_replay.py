@@ -16,6 +16,8 @@ def replay_auction(game: Game, problems: list[Problem]) -> Auction | None:
         try:
             auction.add(call)
         except IllegalCall as error:
+            if auction.is_over and not is_legal:  # It may be our stand-in for the illegal call that ended it.
+                break
             is_legal = False
             who = auction.turn if game.first_caller else "a player"
             problems.append(Problem(game.call_lines[place], error.rule, f"call {place + 1}: {who} {error}"))

@@ -37,7 +37,11 @@ class RunVerifier:
     def __init__(self, path: Path, published_hash: str | None = None) -> None:
         self._log = Log(path)
         self.path, self.run = self._log.path, self._log.run
-        self._published = published_hash
+        try:
+            self._hash = seed_hash(self.run.seed)
+        except UnicodeEncodeError:
+            raise DamagedLine(self.path, 1, "its seed is not text") from None
+        self._published = published_hash and published_hash.strip().lower()
         self._scoreboard = Scoreboard(self.run)
         self._dealings = {number: self.run.deals(number) for number in {match.round for match in self.run.matches}}
         self._units: dict[tuple[int, str, int], _Unit] = {}
@@ -64,9 +68,8 @@ class RunVerifier:
 
     def _check_heading(self) -> Iterator[tuple[str, str]]:
         run = self.run
-        actual = seed_hash(run.seed)
-        if self._published is not None and self._published.strip().lower() != actual:
-            yield "seed-hash", f"the log's seed has the hash {actual}, not {quoted(self._published)}"
+        if self._published is not None and self._published != self._hash:
+            yield "seed-hash", f"the log's seed has the hash {self._hash}, not {quoted(self._published)}"
         if run.dealing != ALGORITHM:
             yield "dealing", f"the deals are said to come from {quoted(run.dealing)}, but only {ALGORITHM} is known"
         names = [bot.name for bot in run.bots]
@@ -194,8 +197,7 @@ class RunVerifier:
             yield Problem(1, "file-of-deals", message)
 
     def summary(self) -> list[str]:
-        is_published = self._published is not None and self._published.strip().lower() == seed_hash(self.run.seed)
-        lines = [f"Seed hash: {seed_hash(self.run.seed)}" + (", as published" if is_published else "")]
+        lines = [f"Seed hash: {self._hash}" + (", as published" if self._published == self._hash else "")]
         if self.run.command == "play":
             return lines
         for tally in self._scoreboard.tallies:
@@ -213,7 +215,7 @@ class RunVerifier:
 
     def to_json(self) -> dict[str, Any]:
         results = {} if self.run.command == "play" else result_json(self._scoreboard)
-        return {"seed_hash": seed_hash(self.run.seed)} | results
+        return {"seed_hash": self._hash} | results
 
 
 def _problem(line: int, rule: str, message: str) -> Verdict:

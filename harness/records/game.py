@@ -105,11 +105,11 @@ class Game:
     def complain(self, fact: str, message: str, line: int | None = None) -> None:
         self.problems.append(Problem(line or self.line_of(fact), fact.replace("_", "-"), message))
 
-    def set_hands(self, hands: Sequence[Hand]) -> None:
-        """Takes the hands that the file gives. Three whole hands tell the fourth."""
+    def set_hands(self, hands: Sequence[Hand], infer: bool) -> None:
+        """Takes the hands that the file gives. With `infer`, three whole hands tell the fourth."""
         self.hands = hands
         sizes = [len(hand) for hand in hands]
-        if sorted(sizes) == [0, 13, 13, 13]:
+        if infer and sorted(sizes) == [0, 13, 13, 13]:
             rest = Hand(set(DECK).difference(*hands))
             hands = [hand or rest for hand in hands]
         try:

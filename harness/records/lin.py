@@ -22,6 +22,7 @@ _CALLS = {"P": PASS, "PASS": PASS, "D": DOUBLE, "X": DOUBLE, "DBL": DOUBLE} | di
     ("R", "XX", "RDBL"), REDOUBLE
 )
 _CARDS = {str(card): card for card in DECK} | {f"{card.rank}{card.suit.letter}": card for card in DECK}
+_KEYS = {"md", "sv", "mb", "an", "pc", "mc", "qx", "ah", "bn", "pn", "vg", "rs", "nt", "pg"}
 _CALL = re.compile(r"([1-7](?:NT?|[CDHS])|PASS|R?DBL|XX|[PDRX])|[^\s!*,-]")
 _HOLDING = re.compile(r"([SHDC])([^SHDC]*+)")
 _KEY = re.compile(r"(?:\A|\W)([a-z]{2})\Z")
@@ -49,7 +50,9 @@ def _pairs(chunks: Iterable[str]) -> Iterator[tuple[int, str, str]]:
         begun.append(rest)
         for field in fields:
             breaks = field.count("\n")
-            if key:
+            if key and key not in _KEYS and field in _KEYS:  # The key was only the tail of someone's chat.
+                key = field
+            elif key:
                 yield line, key, (field.replace("\n", "") if breaks else field).strip()
                 key = ""
             elif len(field) == 2 and field.isalpha():
@@ -115,7 +118,7 @@ class _Reader:
             self._names = [name.strip() for name in value.split(",", 8)]
         elif key == "vg":
             # From the right, because a title may hold commas.
-            self._header = [*value.rsplit(",", 8), *[""] * 8][:9]
+            self._header = [*value[-1000:].rsplit(",", 8), *[""] * 8][:9]
             self._header_line, self._results = line, ()
         elif key == "rs":
             self._results, self._results_line = value.upper().split(","), line
@@ -180,7 +183,7 @@ def _read_deal(game: Game, line: int, value: str) -> None:
         hands[seat.index] = Hand(filter(None, cards))
         if len(hands[seat.index]) < len(cards):
             return game.refuse_deal(f"{seat}'s {quoted(hand)} holds a card twice")
-    game.set_hands(hands)
+    game.set_hands(hands, infer="X" not in text)
 
 
 def _read_calls(game: Game, line: int, value: str) -> None:

@@ -12,11 +12,14 @@ from harness.records.run import CLOSED, OPEN
 from harness.rules import Hand, Rubber, RubberSide, Seat, Side, Vulnerability
 from harness.rules.scoring import GAME
 
+# Or a value that every later game inherits could make a small file slow.
+_LONGEST = 1000
 _UNKNOWN = ("", "?")
 _SEAT_TAGS = ("north", "east", "south", "west")
 _STAGE_TAGS = ("stage", "round")
 _SIDE = re.compile(r"(NS|EW)")
 _POINTS = re.compile(r"[-+]?\d{1,9}")
+_OVER_OR_UNDER = re.compile(r"=|[-+]\d\d?")
 _ABOVE_BELOW = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
 _HISTORY = re.compile(r"\d{1,9} (\d{1,9}) ?/ ?(\d{1,9}(?: \d{1,9}){0,3})")
 
@@ -28,7 +31,7 @@ def read_pbn(lines: Iterable[str]) -> Iterator[Game]:
         values = dict(lasting)
         for name, tag in block.tags.items():
             if name in _READ:
-                value = tag.value.rstrip()
+                value = tag.value[:_LONGEST].rstrip()
                 if value == "#":
                     value = latest.get(name, "")
                 elif value.startswith("##"):
@@ -52,6 +55,8 @@ def _game(block: Block, values: dict[str, str]) -> Game:
             game.lines[fact] = tags[name].line if name in tags else game.line
             if value[0] == "^":
                 game.irregular.add(fact)
+            if fact == "result" and game.contract and game.contract.call.is_bid and _OVER_OR_UNDER.fullmatch(value):
+                value = str(6 + game.contract.call.level + int(value.replace("=", "0")))
             try:
                 setattr(game, fact, read(value.removeprefix("^")))
             except ValueError:
@@ -85,7 +90,7 @@ def _read_deal(game: Game, text: str) -> None:
             hands[seat.index] = NO_CARDS if hand in ("-", "?") or "x" in hand.lower() else Hand.parse(hand)
         except ValueError as error:
             return game.refuse_deal(f"{seat}'s {quoted(hand)} is not a hand: {str(error).rpartition(': ')[2]}")
-    game.set_hands(hands)
+    game.set_hands(hands, infer=len(spelt) == 4 and "x" not in rest.lower())
 
 
 def _by_side(text: str, figure: re.Pattern[str]) -> dict[Side | None, re.Match[str]]:

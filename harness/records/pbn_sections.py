@@ -50,9 +50,9 @@ def read_auction(game: Game, tag: Tag, notes: Sequence[str]) -> None:
             game.irregular.add("auction")
             game.lines["auction"] = line
             break
-        elif word in ("*", "+"):
+        elif word in ("*", "+", "-", "--"):
             break
-        elif word[0] not in "!?$-":
+        elif word[0] not in "!?$":
             if not _is_over(calls):
                 game.complain("auction", f"{quoted(word)} is not a call: write Pass, X, XX or 1C to 7NT", line)
             break
@@ -103,7 +103,7 @@ def _words(tag: Tag, known: Mapping[str, object]) -> Iterator[tuple[int, str]]:
         if not all(map(known.__contains__, words)):
             text = _ALL_PASS.sub("AP", text.translate(SYMBOLS_TO_LETTERS))
             words = [word if word[0] == "=" else word.replace("10", "T") for word in _WORD.findall(text)]
-            if words and words[0] not in known and _PROSE.search(words[0]):
+            if 2 * sum(map(known.__contains__, words)) < len(words) and _PROSE.search(words[0].removeprefix("PASS")):
                 continue  # Stray text, such as a hand generator's statistics.
         for word in words:
             yield line, word

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+_PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
 _TAG = re.compile(r'\[\s*+(\w++)\s*+"((?:[^"\\]++|\\.)*+)"\s*+\]')
 # As programs and people also write it: bare quotes inside, curly quotes, no quotes, a closing mark missing.
 _LOOSE_TAG = re.compile(r'\[\s*+(\w++)\s*+(?:["“”](.*?)(?:["“”]\s*+(?:\]|$)|\]?$)|([^\[\]"]*+)\])')
@@ -107,6 +108,15 @@ def _tags(lines: Iterable[str]) -> Iterator[Tag | None]:
             continue
         elif begun:
             line, begun = f"{begun} {line.strip()}", ""
+        elif plain := _PLAIN_TAG.fullmatch(line):  # This case and the next only save time.
+            name = plain[1].lower()
+            section = [] if name in _SECTIONS else None
+            yield Tag(name, plain[2], number, section)
+            continue
+        elif not _MARK.search(line):
+            if section is not None:
+                section.append((number, line))
+            continue
         line = line.rstrip()
         while at < len(line):
             mark = line[at]
@@ -117,7 +127,7 @@ def _tags(lines: Iterable[str]) -> Iterator[Tag | None]:
                     comment_line = number
                     break
             elif mark != "[":
-                text = _TEXT.match(line, at) if _MARK.search(line, at) else None
+                text = _TEXT.match(line, at)
                 end = text.end() if text else len(line)
                 if section is not None:
                     section.append((number, line[at:end]))
