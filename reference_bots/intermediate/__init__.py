@@ -1,0 +1,37 @@
+"""A house robot with a natural bidding system and standard card play."""
+
+from harness.rules import Call, Card
+from harness.sdk import Action, Bot, Turn
+from reference_bots.intermediate.bidding.system import reading_of
+from reference_bots.intermediate.play import choose_card
+from reference_bots.intermediate.play.sight import Sight
+
+
+class Intermediate(Bot):
+    def start(self) -> None:
+        for key in self.seating.options:
+            raise ValueError(f"intermediate has no options, but was given {key!r}")
+
+    def call(self, turn: Turn) -> Action:
+        return explained(turn, reading_of(turn).choose(turn.hand))
+
+    def play(self, turn: Turn) -> Card | Action:
+        if len(legal := turn.legal_cards) == 1:
+            return legal[0]
+        card, why = choose_card(Sight(turn))
+        return Action(card, note=why)
+
+
+def explained(turn: Turn, call: Call, why: str = "") -> Action:
+    """The call, with what it tells partner as its explanation."""
+    at = reading_of(turn).after(call).at
+    explanation = at.history[-1].explanation
+    reasons = [
+        explanation if call is not Call.PASS else "Nothing more to say",
+        f"Holds {turn.hand.high_card_points} HCP",
+    ]
+    if partners := str(at.left):
+        reasons.append(f"Partner has shown {partners}")
+    if why:
+        reasons.append(why)
+    return Action(call, "" if call is Call.PASS else explanation, ". ".join(reasons) + ".")

@@ -1,0 +1,1 @@
+"""A natural bidding system, written as rules. `system` says which rules apply where."""

@@ -1,0 +1,126 @@
+"""An auction as the player on turn understands it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from harness.rules import Auction, Call, Seat, Strain, Suit
+from reference_bots.intermediate.bidding.hands import SUITS, Shown
+from reference_bots.intermediate.bidding.rule import FORCING, Asks
+
+
+def bid(level: int, trump: Suit | None) -> Call | None:
+    return Call(level, Strain.NOTRUMP if trump is None else trump) if 1 <= level <= 7 else None
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A call that was made. `shown` is all that its maker has shown, this call included."""
+
+    call: Call
+    name: str
+    shown: Shown
+    asks: Asks = Asks.NOTHING
+    artificial: bool = False
+
+    @cached_property
+    def explanation(self) -> str:
+        return ": ".join(filter(None, (self.name, str(self.shown))))
+
+    @property
+    def is_notrump(self) -> bool:
+        return self.call.strain is Strain.NOTRUMP and not self.artificial
+
+
+@dataclass(frozen=True)
+class Score:
+    """What one side's bidding depends on besides the cards."""
+
+    vulnerable: bool = False
+    part_score: int = 0
+
+
+class Position:
+    """`shown` starts with the player on turn and goes clockwise; `scores` starts with that player's side."""
+
+    def __init__(self, history: tuple[Meaning, ...], shown: tuple[Shown, ...], scores: tuple[Score, Score]) -> None:
+        self.history, self.shown, self.scores = history, shown, scores
+        self.me, self.left, self.partner, self.right = shown
+        self.vulnerable, self.part_score = scores[0].vulnerable, scores[0].part_score
+        # The dealer is always North here: the system does not depend on the compass.
+        self.auction = Auction(Seat.NORTH, (meaning.call for meaning in history))
+        self.last_bid = self.auction.last_bid
+        self.my_actions, self.partners_actions = self._actions(0, 4), self._actions(2, 4)
+        self.our_actions, self.their_actions = self._actions(0, 2), self._actions(1, 2)
+
+    def _actions(self, first: int, step: int) -> list[Meaning]:
+        """The calls other than passes of every `step`th player, from the one `first` places after this one."""
+        calls = self.history[(len(self.history) + first) % step :: step]
+        return [meaning for meaning in calls if meaning.call is not Call.PASS]
+
+    def after(self, meaning: Meaning) -> Position:
+        return Position((*self.history, meaning), (*self.shown[1:], meaning.shown), (self.scores[1], self.scores[0]))
+
+    @property
+    def partners_last(self) -> Meaning | None:
+        return self.history[-2] if len(self.history) > 1 else None
+
+    @property
+    def asked(self) -> Asks:
+        return self.partners_last.asks if self.partners_last else Asks.NOTHING
+
+    @property
+    def we_opened(self) -> bool:
+        first = next((place for place, meaning in enumerate(self.history) if meaning.call.is_bid), None)
+        return first is not None and (len(self.history) - first) % 2 == 0
+
+    @cached_property
+    def is_ours(self) -> bool:
+        """Whether our side made the last bid."""
+        return any(meaning.call is self.last_bid for meaning in self.our_actions)
+
+    @property
+    def right_passed(self) -> bool:
+        return bool(self.history) and self.history[-1].call is Call.PASS
+
+    @property
+    def is_last_chance(self) -> bool:
+        """Whether a pass would end the auction."""
+        return len(self.history) > 2 and self.right_passed and self.history[-2].call is Call.PASS
+
+    @property
+    def must_bid(self) -> bool:
+        if self.asked not in FORCING:
+            return False
+        # A double does not let us out of an artificial bid for nothing.
+        return self.right_passed or (self.is_ours and self.history[-2].artificial)
+
+    @cached_property
+    def their_suits(self) -> tuple[Suit, ...]:
+        named = {meaning.call.suit for meaning in self.their_actions if not meaning.artificial}
+        return tuple(
+            suit for suit in SUITS if suit in named or max(self.left.promised(suit), self.right.promised(suit)) >= 5
+        )
+
+    @cached_property
+    def unbid_suits(self) -> tuple[Suit, ...]:
+        named = {meaning.call.suit for meaning in self.our_actions if not meaning.artificial}
+        return tuple(suit for suit in SUITS if suit not in named and suit not in self.their_suits)
+
+    def cheapest(self, trump: Suit | None) -> int:
+        """The lowest level at which that strain can be bid; 8 if it cannot."""
+        last = self.last_bid
+        if last is None or last.strain is None:
+            return 1
+        return last.level + (last.strain >= (Strain.NOTRUMP if trump is None else trump))
+
+    def game_level(self, trump: Suit | None) -> int:
+        """The level that makes game, given our part-score."""
+        missing = 100 - self.part_score - (10 if trump is None else 0)
+        return max(1, -(-missing // (30 if trump is None or trump.is_major else 20)))
+
+    @property
+    def is_game(self) -> bool:
+        """Whether we hold the contract, and it is worth a game."""
+        return self.is_ours and self.last_bid is not None and self.last_bid.level >= self.game_level(self.last_bid.suit)

@@ -1,0 +1,158 @@
+"""The system as a whole: the same rules choose a call, explain it and interpret it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from harness.rules import Call, Hand
+from harness.sdk import View
+from reference_bots.intermediate.bidding import defensive, notrump, placing, rebids, responses
+from reference_bots.intermediate.bidding.hands import ANY, CLUBS, Hands, Shown, hcp, length, only
+from reference_bots.intermediate.bidding.natural import natural
+from reference_bots.intermediate.bidding.openings import STRONG_TWO_CLUBS, openings
+from reference_bots.intermediate.bidding.position import Meaning, Position, Score
+from reference_bots.intermediate.bidding.rule import FORCING, Asks, Rule
+
+Scores = tuple[Score, Score]
+
+
+def _rules(at: Position) -> Iterator[Rule]:
+    """The rules of a position, in order of preference."""
+    last = at.last_bid
+    if last is None:
+        yield from openings(at)
+    elif not at.our_actions:
+        yield from defensive.overcalls(at, last)
+        yield from natural(at)
+    elif not any(meaning.asks is Asks.PASS and meaning.call.is_bid for meaning in at.our_actions):
+        yield from _conventions(at, last)
+        # Partner's penalty double stands.
+        if not (at.asked is Asks.PASS and at.right_passed):
+            yield from natural(at)
+    yield Rule(Call.PASS, "")
+
+
+def _conventions(at: Position, last: Call) -> Iterator[Rule]:
+    if at.is_ours and at.asked is Asks.ACES:
+        yield from placing.answer_blackwood()
+    elif at.asked is Asks.PLACING and (answer := at.history[-2].call.suit) is not None:
+        yield from placing.after_blackwood(at, answer)
+    elif at.is_ours and at.asked is Asks.MAJOR:
+        yield from notrump.answer_stayman(at)
+    elif at.is_ours and at.asked is Asks.TRANSFER:
+        yield from notrump.complete_transfer(at)
+    elif at.asked is not Asks.PASS and at.partners_actions:
+        if at.part_score:
+            yield from placing.to_the_score(at)
+        yield from _early_rounds(at, last)
+
+
+def _early_rounds(at: Position, last: Call) -> Iterator[Rule]:
+    first, count = at.our_actions[0], len(at.our_actions)
+    opened = first.call.suit if at.we_opened and first.call.level == 1 else None
+    just_acted = at.partners_last is at.our_actions[-1]
+    if notrump.conventions_apply(at):
+        yield from notrump.over_notrump(at)
+    elif first.name == STRONG_TWO_CLUBS and at.is_ours and just_acted:
+        if count == 1 and last.suit is CLUBS:
+            yield from responses.respond_to_two_clubs(at)
+        elif count == 2 and at.our_actions[1].artificial:
+            yield from rebids.rebid_after_two_clubs(at)
+    elif opened and count == 1 and just_acted:
+        yield from responses.respond(at, opened)
+    elif opened and count == 2 and just_acted and at.my_actions == [first]:
+        if at.partner.promised(opened) < 3 and at.asked is not Asks.GAME and last.level <= 2:
+            yield from rebids.rebid(at, opened)
+    elif at.asked is Asks.SUIT and not at.my_actions:
+        yield from placing.slams(at)
+        yield from defensive.answer_takeout(at, last)
+
+
+class Reading:
+    """A position with its rules."""
+
+    def __init__(self, at: Position, calls: tuple[Call, ...], scores: Scores) -> None:
+        self.at, self._calls, self._scores = at, calls, scores
+
+    def after(self, call: Call) -> Reading:
+        return read((*self._calls, call), self._scores)
+
+    @cached_property
+    def rules(self) -> list[tuple[Call, Rule]]:
+        """The rules whose calls are legal. A call that is artificial or forcing is not used for anything else."""
+        at, legal = self.at, set(self.at.auction.legal_calls)
+        first: dict[Call, Rule] = {}
+        rules = []
+        for rule in _rules(at):
+            if rule.call is None or rule.call not in legal:
+                continue
+            owner = first.setdefault(rule.call, rule) if rule.hands & at.me.hands else first.get(rule.call, rule)
+            passable = owner.asks in FORCING and rule.asks not in FORCING and not at.must_bid
+            if owner.artificial == rule.artificial and not passable:
+                rules.append((rule.call, rule))
+        return rules
+
+    def choose(self, hand: Hand, like: Hands = 0) -> Call:
+        """The system's call. `like` is `only(hand)`, for a caller that asks about one hand many times."""
+        like = like or only(hand)
+        return next(call for call, rule in self.rules if rule.hands & like and (not rule.needs or rule.needs(hand)))
+
+    def meaning(self, call: Call) -> Meaning:
+        """What the call shows: the hands of its rules, less those that an earlier rule would have taken."""
+        before = self.at.me.hands
+        # A player who has left the system, or plays another, is believed anew.
+        for possible in (before, ANY):
+            hands, matched = 0, []
+            for each, rule in self.rules:
+                if each is call and (taken := rule.hands & possible):
+                    hands |= taken
+                    matched.append(rule)
+                if rule.needs is None:
+                    possible &= ~rule.hands
+            if matched:
+                rule = matched[0]
+                return Meaning(call, "" if call is Call.PASS else rule.name, Shown(hands), rule.asks, rule.artificial)
+            if call is Call.PASS:
+                break
+        return self._guess(call)
+
+    def _guess(self, call: Call) -> Meaning:
+        """A call that the system does not have is taken at face value."""
+        before = self.at.me.hands
+        if not call.is_bid:
+            return Meaning(
+                call,
+                {Call.DOUBLE: "Penalty", Call.REDOUBLE: "To play"}.get(call, ""),
+                self.at.me,
+                Asks.PASS if call is Call.DOUBLE else Asks.NOTHING,
+            )
+        hands = hcp(6)
+        if call.suit is not None:
+            hands &= length(call.suit, 3 if self.at.partner.promised(call.suit) >= 4 else 5)
+        return Meaning(call, "Natural", Shown(before & hands or before))
+
+
+@lru_cache(maxsize=512)
+def read(calls: tuple[Call, ...], scores: Scores) -> Reading:
+    """The position after those calls. `scores` has the dealer's side first."""
+    if not calls:
+        return Reading(Position((), (Shown(ANY),) * 4, scores), calls, scores)
+    before = read(calls[:-1], scores)
+    return Reading(before.at.after(before.meaning(calls[-1])), calls, scores)
+
+
+def scores_of(view: View) -> Scores:
+    side, rubber = view.auction.dealer.side, view.rubber
+    first, second = (
+        Score(each in view.vulnerability, rubber[each].part_score if rubber else 0) for each in (side, side.opponents)
+    )
+    return first, second
+
+
+def reading_of(view: View) -> Reading:
+    calls, scores = view.auction.calls, scores_of(view)
+    # In steps, so that the longest of auctions does not exhaust the stack.
+    for count in range(50, len(calls), 50):
+        read(calls[:count], scores)
+    return read(calls, scores)

@@ -1,0 +1,43 @@
+"""What a contract needs, and so what this hand needs opposite what partner has shown."""
+
+from harness.rules import Suit
+from reference_bots.intermediate.bidding.hands import SUITS, Hands, length, points
+from reference_bots.intermediate.bidding.position import Position
+
+# The partnership's points for each level from one to seven.
+_IN_A_SUIT = (18, 21, 24, 27, 30, 33, 38)
+_IN_NOTRUMP = (20, 23, 25, 28, 30, 33, 37)
+
+
+def needed(level: int, trump: Suit | None) -> int:
+    return (_IN_NOTRUMP if trump is None else _IN_A_SUIT)[min(level, 7) - 1]
+
+
+def worth(at: Position, level: int, trump: Suit | None, hope: int = 0) -> Hands:
+    """The hands that are enough for that level, if partner has up to `hope` points above the minimum.
+
+    Hope never goes past the middle of partner's range.
+    """
+    least, most = at.partner.points(trump)
+    return points(trump, needed(level, trump) - least - min(hope, (most - least + 1) // 2))
+
+
+def inviting(at: Position, level: int, trump: Suit | None) -> Hands:
+    """The hands that are enough for that level if partner has something to spare."""
+    least, most = at.partner.points(trump)
+    return points(trump, needed(level, trump) - min(most, least + (2 if trump is None else 3)))
+
+
+def fit(at: Position, suit: Suit, trumps: int = 8) -> Hands:
+    """The hands that give our side that many trumps. A partner who has promised none is counted on for one."""
+    return length(suit, max(0, trumps - max(1, at.partner.promised(suit))))
+
+
+def likely_trumps(at: Position) -> list[Suit]:
+    """The suits that we might play in: majors first, and then those that we are known to be long in."""
+    suits = [
+        suit
+        for suit in SUITS
+        if suit not in at.their_suits or at.partner.promised(suit) >= 4 or at.me.promised(suit) >= 5
+    ]
+    return sorted(suits, key=lambda suit: (not suit.is_major, -at.partner.promised(suit) - at.me.promised(suit)))
