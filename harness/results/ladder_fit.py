@@ -12,9 +12,8 @@ from harness.results.statistics import half_width
 Meetings = Mapping[tuple[str, str], Mapping[int, float]]
 
 _ROUNDING = 1e-9
-# A pair's result contradicts the ratings when it is this far from them, both in IMPs and in standard errors,
-# over boards enough to trust the standard error.
-_ODD_IMPS, _ODD_ERRORS, _ODD_BOARDS = 0.5, 4, 30
+# A pair's result is said to contradict the ratings only from this many IMPs a board, over this many boards.
+_ODD_IMPS, _ODD_BOARDS = 0.5, 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +76,8 @@ def _fit(names: list[str], meetings: Meetings) -> Group:
     # The fit bends toward each result, and so hides some of its noise: all of it, where one board alone
     # joins two parts of the group. Such a board is taken to be as noisy as the rest.
     each = np.arange(len(counts))
-    visible = 1 - (influence[first, each] - influence[second, each])
+    leverage = influence[first, each] - influence[second, each]
+    visible = 1 - leverage
     hidden = visible < _ROUNDING
     visible[hidden] = 1
     noise = (margins - expected[pairs]) / np.sqrt(visible[pairs])
@@ -100,9 +100,14 @@ def _fit(names: list[str], meetings: Meetings) -> Group:
         rated.append(Rating(name, _tidy(rating), interval, int(units)))
 
     means = totals / counts
-    errors = np.sqrt(np.bincount(pairs, (margins - means[pairs]) ** 2)) / counts
+    squares = np.bincount(pairs, (margins - means[pairs]) ** 2)
+    covariance = (influence * squares) @ influence.T
     gaps = np.abs(means - expected)
-    gaps[(gaps < np.maximum(_ODD_IMPS, _ODD_ERRORS * errors)) | (counts < _ODD_BOARDS)] = 0
+    gap_variances = squares / counts**2 * (1 - 2 * counts * leverage)
+    gap_variances += covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
+    # A gap that chance would give in none of the pairs, 19 times in 20 or more.
+    beyond_chance = gaps**2 > 2 * np.log(20 * len(counts)) * gap_variances
+    gaps *= beyond_chance & (gaps >= _ODD_IMPS) & (counts >= _ODD_BOARDS)
     misfit = None
     if gaps[worst := gaps.argmax()]:
         sign = 1 if means[worst] >= 0 else -1

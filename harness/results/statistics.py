@@ -1,6 +1,7 @@
 """What a match's units say about the difference between two bots. docs/statistics.md gives the reasons."""
 
 import math
+import sys
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ def units_to_show(found: Estimate, units: int) -> int | None:
     def is_enough(count: int) -> bool:
         return half_width(mean, deviation / math.sqrt(count), count) < mean
 
-    most = units + 6 + math.ceil((3 * deviation / mean) ** 2)
+    most = min(units + 6 + math.ceil((3 * deviation / mean) ** 2), sys.maxsize)
     return bisect_left(range(most), True, lo=units, key=is_enough)
 
 

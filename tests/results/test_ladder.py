@@ -1,7 +1,7 @@
 import json
 import random
 import shutil
-from itertools import count
+from itertools import combinations, count
 
 import pytest
 import typer
@@ -19,6 +19,7 @@ from harness.rules import Format, Seat, imps
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore
 from tests.results import swings
+from tests.support import cli, event
 
 POINTS = {imps(points): points for points in range(-4000, 4001, 10)}
 MARGINS = [10, -3, 0, 1, 7, 0, 5, -4]
@@ -191,6 +192,13 @@ def test_results_that_go_round_in_a_circle_are_told(write):
     assert "scored +4.00 IMPs a board against" in notes and "ratings give +0.00" in notes
 
 
+def test_chance_alone_is_seldom_called_a_contradiction():
+    rng, strengths = random.Random(1), swings.STRENGTHS
+    draws = {(a, b): swings.RIVALS.drawer(strengths[a] - strengths[b], rng) for a, b in combinations(strengths, 2)}
+    groups = [rate({pair: dict(enumerate(draw(32))) for pair, draw in draws.items()})[0] for _ in range(400)]
+    assert sum(group.misfit is not None for group in groups) <= 0.05 * len(groups)
+
+
 def test_the_table_shows_names_as_text_and_json_stands_alone(write):
     run = write({("[red]a:smile:", "b\x1b[2J"): MARGINS})
     shown = invoke(run).stdout
@@ -205,3 +213,14 @@ def test_what_is_not_a_run_is_refused(write, tmp_path):
         ladder(tmp_path / "missing")
     with pytest.raises(InputError, match="holds some"):
         ladder(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_real_match_that_stopped_early(tmp_path):
+    options = "--sprt", "0,1", "--count", 500, "--seed", 1
+    (match,) = event(tmp_path / "run", "match", "random", "beginner", *options)["matches"]
+    assert match["units"] < 500
+    assert json.loads(cli("ladder", tmp_path / "run", "--json").stdout)["ratings"] == []
+    best, worst = json.loads(cli("ladder", tmp_path / "run", "--json", "--include-house").stdout)["ratings"]
+    assert (best["name"], best["units"]) == ("beginner", match["units"])
+    assert worst["rating"] - best["rating"] == pytest.approx(match["mean"])

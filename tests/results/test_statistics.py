@@ -1,17 +1,16 @@
 import json
 import math
-import os
 import random
 import statistics
 from array import array
 from dataclasses import asdict
-from pathlib import Path
 
 import pytest
 
 from harness.results.statistics import Estimate, estimate, running_estimates, student, units_to_show
 from harness.rules import imps
 from tests.results import swings
+from tests.support import corpus
 
 
 @pytest.mark.parametrize(("kind", "mean", "units"), swings.MATCHES, ids=lambda value: getattr(value, "name", None))
@@ -20,9 +19,7 @@ def test_intervals_cover_the_true_margin(kind, mean, units):
 
 
 def test_intervals_cover_on_the_swings_of_a_real_match():
-    if not (corpus := os.environ.get("BRIDGE_CORPUS")):
-        pytest.skip("BRIDGE_CORPUS is not set")
-    head, *rows = (line.split("\t") for line in (Path(corpus) / "boards.tsv").read_text().splitlines())
+    head, *rows = (line.split("\t") for line in corpus("boards.tsv").read_text().splitlines())
     scores = [int(row[head.index("ns_score")]) for row in rows if row[0] == "camrose-ben-v-wbridge5.pbn"]
     margins = [imps(one - other) for one, other in zip(scores[::2], scores[1::2], strict=True)]
     assert abs(sum(margins)) == 397 - 385
