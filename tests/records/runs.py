@@ -16,6 +16,7 @@ PLAIN_TEXTS = ("15-17, balanced", "Stayman", "5+ ♥; 100% forcing", "naïve {we
 def write_run(folder, format="teams", count=4, names=("alpha", "beta"), texts=PLAIN_TEXTS, seed="1", **settings):
     """Plays a round-robin at random, with all its units interleaved. Gives the deals in the order of a score card."""
     chance = random.Random(seed)
+    passing = settings.pop("passing", 0.65)
     run = Run(
         id="test",
         harness="0",
@@ -30,7 +31,7 @@ def write_run(folder, format="teams", count=4, names=("alpha", "beta"), texts=PL
         settings=Settings(**settings),
     )
     units = [
-        list(_unit(run, pairing, room, unit, chance, texts))
+        list(_unit(run, pairing, room, unit, chance, texts, passing))
         for pairing in run.matches
         for unit in range(1, count + 1)
         for room in pairing.rooms
@@ -45,14 +46,14 @@ def write_run(folder, format="teams", count=4, names=("alpha", "beta"), texts=PL
     return deals
 
 
-def _unit(run, pairing, room, unit, chance, texts):
+def _unit(run, pairing, room, unit, chance, texts, passing):
     score = UnitScore(run.format)
     while not score.is_over:
         board = run.deals(pairing.round).next_board(unit, score)
         auction = Auction(board.dealer)
         while not auction.is_over:
             calls = auction.legal_calls
-            auction.add(Call.PASS if chance.random() < 0.65 else chance.choice(calls[:5]))
+            auction.add(Call.PASS if chance.random() < passing else chance.choice(calls[:5]))
         contract, cards, tricks = auction.contract, (), None
         if contract and run.settings.bidding_only:
             from harness.solver import double_dummy_tricks
