@@ -14,7 +14,6 @@ from harness.events.slicing import Slicer
 from harness.events.tryouts import Trial
 from harness.events.watcher import Watcher
 from harness.records.log import LogWriter, encode
-from harness.referee.room import all_of
 from harness.results.tally import Scoreboard, Tally
 from harness.seats.entrant import Entrant
 
@@ -54,21 +53,34 @@ class Coordinator:
         self._solved: defaultdict[int, Solved] = defaultdict(dict)
 
     async def play(self) -> None:
-        """Returns once every match has ended."""
-        await all_of([self._keep_busy(worker) for worker in self._workers])
+        """Returns once every match has ended. Meanwhile the venue may add to its workers, or take from them."""
+        busy: dict[Worker, asyncio.Task[None]] = {}
+        try:
+            async with asyncio.TaskGroup() as group:
+                while self._to_come or self._in_play:
+                    busy = {worker: task for worker, task in busy.items() if not task.done()}
+                    for worker in self._workers:
+                        if worker not in busy:
+                            busy[worker] = group.create_task(self._keep_busy(worker))
+                    await self._next_change()
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
 
     async def _keep_busy(self, worker: Worker) -> None:
         current: _InPlay | None = None
-        while self._to_come or self._in_play:
+        while (self._to_come or self._in_play) and worker in self._workers:
             if (chosen := self._choose(current)) is not None:
                 current = chosen
                 await self._play_slice(worker, current)
                 self._changed.set()
             else:
-                self._changed.clear()
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(0.25):
-                        await self._changed.wait()
+                await self._next_change()
+
+    async def _next_change(self) -> None:
+        self._changed.clear()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(0.25):
+                await self._changed.wait()
 
     def _choose(self, current: _InPlay | None) -> _InPlay | None:
         """The match whose bots the worker has running; else one that nobody plays; else one that needs help."""
