@@ -31,14 +31,12 @@ function dealList(unit, room, current) {
   return grid(
     [
       ["Deal", (deal, place) => el("a", { href: link(deal), "aria-current": deal === current && "true" }, place + 1)],
-      ["Result", (deal) => roomResultOf(deal), ".result"],
+      ["Result", scored, ".result"],
     ],
     unit.rooms[room],
     { link, size: 20 },
   );
 }
-
-const roomResultOf = (deal) => [outcome(deal), " ", el("span.score", forSide(deal.score))];
 
 function roomRecord(unit, room, index, current) {
   const deals = unit.rooms[room];
@@ -68,9 +66,12 @@ function unitPage(unit, place) {
 
   const held = unitsOf(match);
   const neighbour = (steps) => held[held.indexOf(unit) + steps];
-  const turn = (key, text, href) => href && el("a.turn", { href, "data-key": key, title: `Key: ${key}` }, text);
-  const toUnit = (key, other, text) => other && turn(key, text(unitName(other)), unitAddress(other));
-  const toDeal = (key, other, text) => deals[other] && turn(key, text, unitAddress(unit, { room, deal: other + 1 }));
+  const turn = (key, name, href) => {
+    const isBack = "[,".includes(key);
+    return el("a.turn", { href, "data-key": key, "aria-label": name, title: `Key: ${key}` }, isBack && "‹ ", el("span.wide", name), !isBack && " ›");
+  };
+  const toUnit = (key, other) => other && turn(key, unitName(other), unitAddress(other));
+  const toDeal = (key, other) => deals[other] && turn(key, `Deal ${other + 1}`, unitAddress(unit, { room, deal: other + 1 }));
   const tabs = unit.rooms.map((_, each) => roomTab(unit, each, each === room, index));
   if (tabs[1 - room]) tabs[1 - room].dataset.key = "r";
 
@@ -78,19 +79,18 @@ function unitPage(unit, place) {
     el(
       ".unit-head",
       el("h1", unitName(unit)),
-      el("span.margin", swing(unit), Boolean(unit.margin) && el("span.quiet", ` (${MARGINS}s)`)),
-      el("nav", toUnit("[", neighbour(-1), (name) => `‹ ${name}`), toUnit("]", neighbour(1), (name) => `${name} ›`)),
+      el("span.margin", swing(unit, { inFull: true })),
+      el("nav", toUnit("[", neighbour(-1)), toUnit("]", neighbour(1))),
     ),
     el(".rooms", tabs),
     deals.length > 1 &&
       el(
         ".unit-head",
         el("h2", `Deal ${index + 1} of ${deals.length}`),
-        el("span", roomResultOf(deal)),
-        el("nav", toDeal(",", index - 1, `‹ Deal ${index}`), toDeal(".", index + 1, `Deal ${index + 2} ›`)),
+        el("span", scored(deal)),
+        el("nav", toDeal(",", index - 1), toDeal(".", index + 1)),
       ),
     player.element,
-    el("p.note.keys", "Keys: ← → a card, with Shift a trick · Home, End · P play · N E S W one seat, A all · R other room · [ ] other boards"),
     el(".rooms.records", unit.rooms.map((_, each) => roomRecord(unit, each, index, deal))),
     deal.play && note("In the play, the lead is underlined and the winner is bold. Red marks a fault, or a card that gave away a trick."),
   ];

@@ -82,11 +82,12 @@ function outcome({ contract, declarer, tricks }) {
 
 const forSide = (score) => (score ? `${WORDS.sides[score > 0 ? "NS" : "EW"]} +${number(Math.abs(score))}` : "no score");
 
-function swing(unit) {
+function swing(unit, { inFull = false } = {}) {
   if (unit.margin === null) return el("span.quiet", "unfinished");
   if (!unit.margin) return el("span.quiet", "tied");
   const team = Number(unit.margin < 0);
-  return el(`span.swing.team-${team}`, el("b", number(Math.abs(unit.margin))), " ", el("bdi", teamName(matchOf(unit), team)));
+  const size = Math.abs(unit.margin);
+  return el(`span.swing.team-${team}`, el("b", inFull ? plural(size, MARGINS) : number(size)), " ", el("bdi", teamName(matchOf(unit), team)));
 }
 
 function sheetOf(deals, freshDeal) {
@@ -96,13 +97,15 @@ function sheetOf(deals, freshDeal) {
   return { rubber: isRubber, entries };
 }
 
+const scored = (deal) => [outcome(deal), " ", el("span.score", forSide(deal.score))];
+
 /** One room's result on a unit, in a few words. */
 function roomResult(deals) {
   if (!deals.length) return el("span.quiet", "not played");
-  const score = el("span.score", forSide(sum(deals.map((deal) => deal.score))));
-  return [isRubber ? el("span.outcome", plural(deals.length, "deal")) : outcome(deals.at(-1)), " ", score];
+  if (!isRubber) return scored(deals.at(-1));
+  return [el("span.outcome", plural(deals.length, "deal")), " ", el("span.score", forSide(sum(deals.map((deal) => deal.score))))];
 }
 
 function faultText({ kind, detail, attempted }) {
-  return [badge(kind, "fault"), " ", detail, attempted && !detail.includes(attempted) && el("span.quiet", ` (it sent ${attempted})`)];
+  return [badge(kind, "fault"), " ", detail, attempted && kind !== "illegal" && el("span.quiet", ` (it sent ${attempted})`)];
 }

@@ -23,7 +23,7 @@ function describePoint([count, margin, low, high]) {
 function plot(match, { small = false } = {}) {
   const points = match.running;
   // One table has no second room to cancel the luck of the cards, so an interval would say nothing of the bots.
-  const banded = run.oneTable ? [] : points.filter((point) => point.length > 2);
+  const banded = run.oneTable || match.units < 4 ? [] : points.filter(([count]) => count > 2);
   // The first few intervals are far wider than the rest, and may leave the picture.
   const settled = banded.filter(([count]) => count >= Math.min(8, match.units));
   const values = [0, ...points.map((point) => point[1]), ...settled.flatMap((point) => point.slice(2))];

@@ -60,7 +60,7 @@ function positionAt({ unit, room, deal, calls, tricks, actions }, step, viewer) 
       ? (side === sideOf(deal.declarer) ? deal.tricks : 13 - deal.tricks)
       : finished.filter((trick) => sideOf(trick.winner) === side).length;
   const deals = unit.rooms[room];
-  const scored = deals.slice(0, deals.indexOf(deal) + isOver);
+  const counted = deals.slice(0, deals.indexOf(deal) + isOver);
   // A seat is not told what its partner's calls mean.
   const heard = (action) => (viewer && action.seat === seatAfter(viewer, 2) ? { ...action, explanation: null } : action);
   return {
@@ -79,7 +79,7 @@ function positionAt({ unit, room, deal, calls, tricks, actions }, step, viewer) 
     tricks: { NS: won("NS"), EW: won("EW") },
     marks: Object.fromEntries(done.filter((action) => action.card && isMarked(action)).map(({ card }) => [card, "error"])),
     message: isOver && resultText(deal),
-    sheet: (isRubber || (isOver && deal.declarer)) && sheetOf(scored, isRubber && isOver && deal),
+    sheet: (isRubber || (isOver && deal.declarer)) && sheetOf(counted, isRubber && isOver && deal),
   };
 }
 
@@ -145,12 +145,14 @@ function replay(unit, room, deal, firstStep) {
     el("button", { type: "button", value: seat, "aria-label": seat ? `Seen from ${WORDS.seats[seat]}` : "All hands", onclick: () => view(seat) }, seat || "All"),
   );
   const now = el(".now", { "aria-live": "polite" });
+  const commentary = el("section.bt-paper.commentary");
   table.controls.append(
     el(".transport", el(".buttons.steps", moves.map(button), player), slider, el(".buttons.views", { role: "group", "aria-label": "Point of view" }, views)),
     now,
+    commentary,
+    el("p.note.keys", `Keys: ← → a card, with Shift a trick · P play · N E S W a seat, A all${run.oneTable ? "" : " · R other room"} · [ ] ${run.unitNoun}s`),
   );
-  const commentary = el("section.bt-paper.commentary");
-  table.panel.append(commentary, deal.analysis ? parPaper(deal) : "");
+  if (deal.analysis) table.panel.append(parPaper(deal));
 
   function comment() {
     const entry = (action) =>

@@ -70,7 +70,7 @@ function matchTile(match) {
 
 function matchTiles() {
   const tiles = el(".tiles");
-  const more = paged(tiles, matches, matchTile, 24);
+  const more = paged(tiles, matches, matchTile, 15);
   return card("Matches", note(`The first bot's running margin in ${MARGINS}s, with its 95% interval.`), tiles, more);
 }
 
@@ -116,7 +116,7 @@ function crossTable() {
   return card(
     "Cross-table",
     grid([["", (_, place) => place + 1, ".rank"], ["Bot", (bot) => el("bdi", bots[bot].name), ".name"], ...order.map(against)], order),
-    note(`Each row's ${isTeams ? "victory points" : "margin"} against the bot of that rank.`),
+    note(`Each row's ${isTeams ? "victory points" : "margin"} against the bot of that rank.`, matches.some((match) => match.result?.forfeits.length) && " F is a forfeit."),
   );
 }
 
@@ -128,8 +128,8 @@ function unitGrid(some, { named = false } = {}) {
       [capital(run.unitNoun), (unit) => [el("a", { href: unitAddress(unit) }, unit.board), faults(unit) > 0 && [" ", badge("fault", "fault")]]],
       named && ["Match", (unit) => matchName(matchOf(unit)), ".name.wide"],
       ...matches[0].rooms.map((_, room) => [roomName(room), (unit) => roomResult(unit.rooms[room]), ".result"]),
-      !isRubber && some.some(par) && ["Par", (unit) => par(unit) && roomResultOf(par(unit)), ".result.wide"],
-      !run.oneTable && [`${capital(MARGINS)}s`, swing, ".name"],
+      !isRubber && some.some(par) && ["Par", (unit) => par(unit) && scored(par(unit)), ".result.wide"],
+      !run.oneTable && [`${capital(MARGINS)}s`, (unit) => swing(unit), ".name"],
     ],
     some,
     { link: unitAddress },

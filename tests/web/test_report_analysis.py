@@ -1,0 +1,89 @@
+"""Double-dummy analysis: its arithmetic, its cache, and its agreement with endplay's own reading of a deal."""
+
+from dataclasses import replace
+from itertools import pairwise, product
+
+import pytest
+
+from harness import solver
+from harness.errors import InputError
+from harness.records.log import Log, encode
+from harness.results.analysis import Rate, add_to_bots, analyse
+from harness.results.tally import Scoreboard
+from harness.rules import Contract, Play, Seat, Strain
+from harness.web import solutions as module
+from harness.web.solutions import CACHE_NAME, Solutions
+from tests.records.runs import write_run
+
+
+def solutions_of(folder):
+    log = Log(folder)
+    return Solutions(log, Scoreboard(log.run, log))
+
+
+def quietly(done, total):
+    pass
+
+
+def test_each_loss_is_charged_to_the_bot_that_chose_it(tmp_path):
+    deal = write_run(tmp_path, count=1)[0]
+    contract = Contract(2, Strain.SPADES, Seat.SOUTH)
+    play = Play(deal.board.deal, contract)
+    while not play.is_over:
+        play.add(play.legal_cards[0])
+    deal = replace(deal, contract=contract, play=play.cards, players=("n", "e", "s", "w"))
+    table = dict.fromkeys(product(Strain, Seat), 6) | {(Strain.SPADES, Seat.SOUTH): 10}
+    # West's lead gives one trick, dummy's card two back, and East's one more.
+    found = analyse(deal, table, [10, 11, 9] + [10] * 50)
+    assert (found.par.score_ns, found.auction_ns) == (420, 170)
+
+    bots = {}
+    add_to_bots(bots, deal, found)
+    assert [bots[name].imps_below_par for name in "nesw"] == [Rate(6, 1), Rate(0, 1), Rate(6, 1), Rate(0, 1)]
+    assert [bots[name].declaring for name in "nesw"] == [Rate(), Rate(), Rate(2, 1), Rate()]
+    assert [bots[name].leading for name in "nesw"] == [Rate(), Rate(), Rate(), Rate(1, 1)]
+    assert [bots[name].defending for name in "nesw"] == [Rate(), Rate(1, 1), Rate(), Rate(0, 1)]
+
+
+def test_solutions_are_kept_and_a_damaged_one_is_solved_again(tmp_path, monkeypatch):
+    deals = write_run(tmp_path, count=2)
+    progress = []
+    solutions_of(tmp_path).solve([2], lambda *counts: progress.append(counts))
+    assert progress[-1] == (3, 3)  # One table serves both rooms.
+    assert solutions_of(tmp_path).accuracy()[1:] == (2, 4)
+    before = solutions_of(tmp_path).of(deals[3])
+
+    cache = tmp_path / CACHE_NAME
+    cache.write_bytes(cache.read_bytes()[:-9])
+    monkeypatch.setattr(solver, "trick_table", None)
+    solutions_of(tmp_path).solve([2], lambda *counts: progress.append(counts))
+    assert progress[-1] == (1, 1)
+    assert solutions_of(tmp_path).of(deals[3]) == before
+
+
+def test_an_illegal_card_is_blamed_on_the_log(tmp_path):
+    deal = write_run(tmp_path, count=1)[0]
+    run = Log(tmp_path).run
+    (tmp_path / "log.jsonl").write_bytes(encode(run) + encode(replace(deal, play=deal.play[:1] * 52)))
+    with pytest.raises(InputError, match="illegal card on board 1"):
+        solutions_of(tmp_path).solve([], quietly)
+
+
+@pytest.mark.slow
+def test_workers_agree_with_endplay(tmp_path, monkeypatch):
+    from endplay import dds, types
+
+    monkeypatch.setattr(module, "_FEW", 2)
+    deals = write_run(tmp_path, count=3, seed="5")
+    solutions = solutions_of(tmp_path)
+    solutions.solve([], quietly)
+    for deal in (deal for deal in deals[::2] if deal.contract):
+        found, theirs = solutions.of(deal), types.Deal(str(deal.board.deal))
+        vulnerability = types.Vul.from_board(deal.board.number)
+        par = dds.par(dds.calc_dd_table(theirs), vulnerability, types.Player.find(deal.board.dealer.value))
+        assert found.par.score_ns == par.score
+        theirs.first = types.Player.find(deal.contract.declarer.left.value)
+        theirs.trump = types.Denom.find(str(deal.contract.strain))
+        totals = dds.analyse_play(theirs, [str(card) for card in deal.play])
+        slips = {card: abs(one - other) for card, (one, other) in enumerate(pairwise(totals)) if one != other}
+        assert slips and {slip.card: slip.tricks for slip in found.slips} == slips
