@@ -1,0 +1,279 @@
+"""What each case does. A case notes what it finds and goes on, unless a request fails as a whole."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+
+from harness.check.bench import Bench
+from harness.check.findings import DoesNotApply, Finding
+from harness.check.positions import Position, any_call, any_card, named_positions, random_board
+from harness.check.sitting import TURNS, Broken, Sitting
+from harness.protocol import wire
+from harness.records.deal import Fault
+from harness.referee.table import Table
+from harness.rules import Auction, Call, Card, Seat
+from harness.text import plural
+
+# A field that no message has. Below 16, so that its tag is one byte.
+_UNKNOWN_FIELD = wire.field(15, b"\x08\x01")
+_MOST_TABLES = 4096
+# Seconds. A slow bot is spared the rest of its tables, and a busy machine has time to end a process.
+_TABLES_TIME = 5.0
+_END_TIME = 5.0
+
+Findings = list[Finding]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """`run` adds to the findings, and may give a remark."""
+
+    name: str
+    about: str
+    run: Callable[[Bench, Findings], Awaitable[str | None]]
+    plays_cards: bool = False
+
+
+async def _start(bench: Bench, found: Findings) -> str:
+    return f"ready in {(await bench.seated()).connection.seconds:.2f} s"
+
+
+async def _position(position: Position, bench: Bench, found: Findings) -> None:
+    sitting = await bench.seated(position.chooser, position.format)
+    found += await sitting.ask([sitting.set_up(position)])
+
+
+async def _batch(bench: Bench, found: Findings) -> str:
+    sitting = await bench.seated()
+    size = min(_several_tables(sitting), 7)
+    if bench.settings.move_time is not None and (size := min(size, sitting.player.parallel_turns)) == 1:
+        raise DoesNotApply("on a clock, its requests hold one turn each")
+    found += await sitting.ask([sitting.set_up(_early_in_auction(bench.seed, number)) for number in range(1, size + 1)])
+    return f"{size} turns in one request"
+
+
+async def _many_tables(bench: Bench, found: Findings) -> str:
+    sitting = await bench.seated()
+    claimed, until = _several_tables(sitting), sitting.waited + _TABLES_TIME
+    tables: list[Table] = []
+    while (left := min(claimed, _MOST_TABLES) - len(tables)) and sitting.waited < until:
+        numbers = range(len(tables) + 1, len(tables) + 1 + min(left, sitting.player.batch_size(TURNS)))
+        batch = [sitting.set_up(_early_in_auction(bench.seed, number)) for number in numbers]
+        found += await sitting.ask(batch)
+        tables += batch
+    # Back to the oldest, which a bot with too little room will have forgotten.
+    await _play_round(sitting, tables[:8], {table.deal_id: _chance(bench, table) for table in tables[:8]}, found)
+    # Quicker than seeing all those deals out, and no later case inherits them.
+    await sitting.connection.close()
+    return f"{len(tables):,} of {claimed:,} tables" + (f", all that fit in {_TABLES_TIME:g} s" if left else "")
+
+
+async def _unknown_request(bench: Bench, found: Findings) -> None:
+    sitting = await bench.seated()
+    try:
+        response = await sitting.ask_raw(_UNKNOWN_FIELD)
+    except Broken as broken:
+        what = f"{broken.finding.what} on a kind of request that it does not know"
+        raise Broken(replace(broken.finding, rule="empty-response", what=what)) from None
+    if response:
+        found.append(Finding("empty-response", f"answered an unknown request with {plural(len(response), 'byte')}"))
+    await _position(_named("dealer-south"), bench, found)
+
+
+async def _unknown_field(bench: Bench, found: Findings) -> None:
+    sitting = await bench.seated()
+    found += await sitting.ask([sitting.set_up(_named("dealer-south"))], extra=_UNKNOWN_FIELD)
+
+
+async def _fault_update(bench: Bench, found: Findings) -> None:
+    sitting = await bench.seated()
+    if not sitting.player.hears_deal_ends:
+        raise DoesNotApply("it subscribes to no updates")
+    table = sitting.set_up(_named("partners-bid"))
+    sitting.charge(table, Fault(sitting.seat, "timeout", table.action_number, "took 1.50 s on a clock of 1 s"))
+    for call in ("1S", "Pass", "2S"):
+        sitting.make(table, Call.parse(call))
+    found += await sitting.ask([table])
+
+
+async def _restart(bench: Bench, found: Findings) -> None:
+    position = _named("after-a-redouble" if bench.settings.bidding_only else "declarer-follows-suit")
+    sitting = await bench.restarted(position.chooser)
+    sitting.deals_begun = 40
+    trouble = await _caught(sitting.ask([sitting.set_up(position, heard=False)]))
+    found += await _blamed("restart", trouble, bench, position.chooser, range(1, 5))
+
+
+async def _second_stream(bench: Bench, found: Findings) -> None:
+    await _position(_named("dealer-south"), bench, found)
+    first = await bench.seated()
+    await first.clear_tables()
+    if not await first.connection.link.close(_END_TIME):
+        found.append(Finding("second-stream", f"had not ended its stream {_END_TIME:g} s after the referee closed it"))
+    try:
+        # In another seat, and with the deals numbered from 1 again.
+        if old := bench.sittings.pop((Seat.WEST, first.format), None):
+            await old.connection.close()
+        del bench.sittings[first.seat, first.format]
+        await bench.greeted(Seat.WEST, first.format, first.connection.launched)
+    except Broken as broken:
+        what = broken.finding.what.replace("did not start", "did not serve a second stream", 1)
+        raise Broken(Finding("second-stream", what)) from None
+    await _position(_named("after-a-redouble"), bench, found)
+
+
+async def _exit(bench: Bench, found: Findings) -> None:
+    if bench.entrant.address:
+        raise DoesNotApply("the referee does not start a bot at an address")
+    sitting = await bench.seated(Seat.WEST)
+    launched = sitting.connection.launched
+    assert launched is not None
+    # The stream stays open, as it does for a moment when the referee is killed.
+    launched.process.close_input()
+    if not await launched.process.wait(_END_TIME):
+        found.append(Finding("exit", f"was still running {_END_TIME:g} s after its standard input closed"))
+    await sitting.connection.abort()
+
+
+async def _same_answer(bench: Bench, found: Findings) -> str:
+    positions = [_early_in_auction(bench.seed, number) for number in range(1, 9)]
+    if not bench.settings.bidding_only:
+        positions += map(_named, ("declarer-leads", "lead-from-dummy", "void-in-dummy", "void-with-trumps"))
+
+    async def answer(sitting: Sitting, position: Position) -> Call | Card | None:
+        table = sitting.set_up(position)
+        faults = await sitting.ask([table])
+        found.extend(faults)
+        after = sitting.position(table)
+        await sitting.clear_tables()
+        return None if faults else (after.cards or after.calls)[-1]
+
+    sitting = await bench.seated()
+    answers = [await answer(sitting, position) for position in positions]
+    # A new process has new hash seeds, and the opposite order shows up a generator that runs on from turn to turn.
+    sitting = await bench.restarted()
+    for position, first in reversed(list(zip(positions, answers, strict=True))):
+        second = await answer(sitting, position)
+        if first and second and first is not second:
+            found.append(
+                Finding("same-answer", f"chose {first.symbol}, and {second.symbol} when asked again", position)
+            )
+    return f"{len(positions)} turns"
+
+
+async def _clock(bench: Bench, found: Findings) -> str:
+    if bench.settings.move_time is None:
+        raise DoesNotApply("there is no --move-time")
+    # A new process, because the first answer is often the slowest.
+    sitting = await bench.restarted()
+    for number in range(1, 5):
+        await _play_out(bench, sitting, [number], found)
+    return f"slowest answer {sitting.slowest:.3f} s of {bench.settings.move_time:g} s"
+
+
+async def _deals(seat: Seat, bench: Bench, found: Findings) -> str:
+    sitting = await bench.seated(seat)
+    for number in range(1, bench.deals + 1):
+        await _play_out(bench, sitting, [seat.index * bench.deals + number], found)
+    return plural(bench.deals, "deal")
+
+
+async def _interleaved(bench: Bench, found: Findings) -> str:
+    sitting = await bench.seated()
+    numbers = range(1, 1 + min(_several_tables(sitting), 4))
+
+    async def side_by_side() -> Findings:
+        trouble: Findings = []
+        await _play_out(bench, sitting, numbers, trouble)
+        return trouble
+
+    found += await _blamed("mixed-deals", await _caught(side_by_side()), bench, sitting.seat, numbers)
+    return plural(len(numbers), "deal")
+
+
+async def _caught(asking: Awaitable[Findings]) -> Findings:
+    try:
+        return await asking
+    except Broken as broken:
+        return [broken.finding]
+
+
+async def _blamed(rule: str, trouble: Findings, bench: Bench, seat: Seat, numbers: Sequence[int]) -> Findings:
+    """The trouble as a breach of that rule, if the bot has none when it plays whole deals one at a time."""
+    if not trouble or trouble[0].rule in ("one-action-a-turn", "clock"):
+        return trouble
+    alone: Findings = []
+    try:
+        sitting = await bench.restarted(seat)
+        for number in numbers:
+            await _play_out(bench, sitting, [number], alone)
+    except Broken:
+        return trouble
+    return trouble if alone else [replace(finding, rule=rule) for finding in trouble]
+
+
+async def _play_out(bench: Bench, sitting: Sitting, numbers: Sequence[int], found: Findings) -> None:
+    """Plays those random boards side by side, with random legal actions from the other seats."""
+    tables = [sitting.set_up(Position(random_board(bench.seed, number))) for number in numbers]
+    chances = {table.deal_id: _chance(bench, table) for table in tables}
+    while not all(table.is_over for table in tables):
+        await _play_round(sitting, tables, chances, found)
+
+
+async def _play_round(sitting: Sitting, tables: list[Table], chances: dict[int, Random], found: Findings) -> None:
+    for table in tables:
+        chance = chances[table.deal_id]
+        while not table.is_over and table.chooser is not sitting.seat:
+            sitting.make(table, any_card(table.play, chance) if table.play else any_call(table.auction, chance))
+    waiting = [table for table in tables if not table.is_over]
+    while waiting:
+        size = sitting.player.batch_size(TURNS)
+        found += await sitting.ask(waiting[:size])
+        del waiting[:size]
+
+
+def _chance(bench: Bench, table: Table) -> Random:
+    return Random(f"{bench.seed}/{table.board.number}")
+
+
+def _early_in_auction(seed: str, number: int) -> Position:
+    """South's first turn on a random board."""
+    board = random_board(seed, number)
+    auction, chance = Auction(board.dealer), Random(f"{seed}/{number}")
+    while auction.turn is not Seat.SOUTH:
+        auction.add(any_call(auction, chance))
+    return Position(board, auction.calls)
+
+
+def _named(name: str) -> Position:
+    return named_positions()[name][1]
+
+
+def _several_tables(sitting: Sitting) -> int:
+    if sitting.player.max_tables == 1:
+        raise DoesNotApply("it accepts one table")
+    return sitting.player.max_tables
+
+
+def all_cases() -> list[Case]:
+    """In the order run. Those that end a process come last."""
+    return [
+        Case("start", "Listens in time, and answers Hello with Ready", _start),
+        *(
+            Case(name, about, partial(_position, position), plays_cards=position.play is not None)
+            for name, (about, position) in named_positions().items()
+        ),
+        Case("batch", "One action for each turn of a request", _batch),
+        Case("unknown-request", "A kind of request from a later version of the protocol", _unknown_request),
+        Case("unknown-field", "A turn with a field from a later version of the protocol", _unknown_field),
+        Case("fault-update", "An update says that the referee has acted in its place", _fault_update),
+        *(Case(f"deals-{seat.name.lower()}", f"Random deals as {seat}", partial(_deals, seat)) for seat in Seat),
+        Case("interleaved-deals", "Random deals side by side", _interleaved),
+        Case("many-tables", "As many deals in progress as its Ready claims", _many_tables),
+        Case("clock", "A new process plays whole deals within --move-time", _clock),
+        Case("restart", "A new process joins a deal in the middle, as after a crash", _restart),
+        Case("same-answer", "The same turns get the same answers from a new process", _same_answer),
+        Case("second-stream", "Its stream is closed, and another is opened", _second_stream),
+        Case("exit", "Exits when its standard input closes", _exit),
+    ]

@@ -1,0 +1,98 @@
+"""Puts the cases to a bot."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from harness.check.bench import Bench
+from harness.check.cases import Case, all_cases
+from harness.check.findings import DoesNotApply, Finding, Result
+from harness.check.sitting import Broken
+from harness.errors import InputError, nearest
+from harness.protocol import bot_pb2 as pb
+from harness.records.run import Settings
+from harness.seats.entrant import Entrant
+from harness.seats.launcher import Launcher
+
+# Seconds spent on cases that hang, after which the rest are not run.
+_PATIENCE = 300.0
+NOT_STARTED = "the bot did not start"
+
+
+@dataclass(frozen=True, slots=True)
+class Checkup:
+    """`ready` is None if the bot never sent one."""
+
+    bot: str
+    ready: pb.Ready | None
+    results: Sequence[Result]
+
+    @property
+    def exit_status(self) -> int:
+        rules = {finding.rule for result in self.results for finding in result.findings}
+        if self.ready is None and "start" in rules:
+            return 2
+        return int(any(result.status == "fail" for result in self.results))
+
+
+def chosen_cases(patterns: Sequence[str], bidding_only: bool) -> list[Case]:
+    """The cases that those names or wildcards match; all of them if there are none."""
+    cases = all_cases()
+    for pattern in patterns:
+        matched = [case for case in cases if fnmatchcase(case.name, pattern)]
+        if not matched:
+            raise InputError(f"--case: there is no case '{pattern}'. {nearest(pattern, (case.name for case in cases))}")
+        if bidding_only and all(case.plays_cards for case in matched):
+            raise InputError(f"--case {pattern} is about the play, which --bidding-only leaves out.")
+    return [
+        case
+        for case in cases
+        if any(fnmatchcase(case.name, pattern) for pattern in patterns or "*")
+        if not (bidding_only and case.plays_cards)
+    ]
+
+
+async def check_bot(
+    entrant: Entrant,
+    cases: Sequence[Case],
+    settings: Settings,
+    seed: str,
+    deals: int,
+    on_result: Callable[[Result], None] = lambda result: None,
+) -> Checkup:
+    """Builds the bot and runs the cases. Raises `StartError` if it does not build."""
+    results = []
+    async with Launcher() as launcher:
+        await launcher.build(entrant)
+        bench = Bench(launcher, entrant, settings, seed, deals)
+        given_up, hung = "", 0.0
+        try:
+            for case in cases:
+                result = Result(case.name, case.about, (), given_up, True) if given_up else await _run(case, bench)
+                results.append(result)
+                on_result(result)
+                if any(finding.rule in ("hang", "start", "hello") for finding in result.findings):
+                    hung += result.seconds
+                if bench.ready is None and result.findings:
+                    given_up = NOT_STARTED
+                elif hung > _PATIENCE:
+                    given_up = "the bot has hung too often; try a shorter --hang-time"
+        finally:
+            await bench.close()
+    return Checkup(entrant.name, bench.ready, results)
+
+
+async def _run(case: Case, bench: Bench) -> Result:
+    began = time.monotonic()
+    found: list[Finding] = []
+    remark, skipped = "", False
+    try:
+        remark = await case.run(bench, found) or ""
+        await bench.clear_tables()
+    except DoesNotApply as reason:
+        remark, skipped = str(reason), True
+    except Broken as broken:
+        found.append(broken.finding)
+        await bench.drop_unfinished()
+    return Result(case.name, case.about, found, remark, skipped, time.monotonic() - began)

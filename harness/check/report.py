@@ -1,0 +1,132 @@
+"""The checker's results as text, JSON and JUnit's XML."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import indent
+from typing import Any
+from xml.etree import ElementTree
+
+from harness.check.checker import Checkup
+from harness.check.diagram import diagram, legal
+from harness.check.findings import RULES, Finding, Result
+from harness.protocol import bot_pb2 as pb
+from harness.text import cut, one_line, plural, printable
+
+_SUBSCRIPTIONS = {number: name for name, number in pb.Subscription.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`command` is the one that ran the check, without its choice of cases or of output."""
+
+    checkup: Checkup
+    command: Sequence[str]
+
+    def detail(self, result: Result) -> str:
+        """All that there is to say of a case. A rule that it broke again and again is shown once."""
+        if not result.findings:
+            return result.remark or result.about
+        by_rule: dict[str, list[Finding]] = {}
+        for finding in result.findings:
+            by_rule.setdefault(finding.rule, []).append(finding)
+        parts = [self._finding(findings[0], len(findings)) for findings in by_rule.values()]
+        return printable("\n\n".join(parts) + f"\nRerun: {self._rerun(result)}")
+
+    def summary(self) -> str:
+        counts = Counter(result.status for result in self.checkup.results)
+        words = [f"{counts['pass']} passed", f"{counts['fail']} failed"]
+        words += [plural(counts["warn"], "warning")] if counts["warn"] else []
+        words += [f"{counts['skip']} skipped"] if counts["skip"] else []
+        rules = dict.fromkeys(
+            finding.rule for result in self.checkup.results for finding in result.findings if not finding.is_warning
+        )
+        return f"{self.checkup.bot}: {', '.join(words)}." + (f" Rules broken: {', '.join(rules)}." if rules else "")
+
+    def ready(self) -> dict[str, Any] | None:
+        if (ready := self.checkup.ready) is None:
+            return None
+        return {
+            "name": cut(ready.name, 200),
+            "version": cut(ready.version, 200),
+            "max_tables": ready.max_tables,
+            "parallel_turns": ready.parallel_turns,
+            "subscription": _SUBSCRIPTIONS.get(ready.subscription, str(ready.subscription)),
+        }
+
+    def ready_line(self) -> str:
+        ready = self.ready()
+        if ready is None:
+            return "No Ready was received."
+        ready |= {key: f'"{ready[key]}"' for key in ("name", "version")}
+        return one_line("Ready: " + ", ".join(f"{key} {value}" for key, value in ready.items()))
+
+    def to_json(self) -> dict[str, Any]:
+        results = self.checkup.results
+        return {
+            "bot": self.checkup.bot,
+            "ready": self.ready(),
+            "cases": [
+                {
+                    "name": result.name,
+                    "status": result.status,
+                    "detail": self.detail(result),
+                    "rules": list(dict.fromkeys(finding.rule for finding in result.findings)),
+                }
+                for result in results
+                if result.status != "skip"
+            ],
+            "skipped": [
+                {"name": result.name, "detail": result.remark} for result in results if result.status == "skip"
+            ],
+        }
+
+    def to_junit(self) -> bytes:
+        results = self.checkup.results
+        counts = Counter(result.status for result in results)
+        totals = {"tests": len(results), "failures": counts["fail"], "errors": 0, "skipped": counts["skip"]}
+        attributes = {key: str(count) for key, count in totals.items()}
+        attributes["time"] = f"{sum(result.seconds for result in results):.3f}"
+        root = ElementTree.Element("testsuites", attributes)
+        suite = ElementTree.SubElement(root, "testsuite", attributes, name=f"bridge-harness check {self.checkup.bot}")
+        for result in results:
+            case = ElementTree.SubElement(
+                suite, "testcase", name=result.name, classname=self.checkup.bot, time=f"{result.seconds:.3f}"
+            )
+            if result.status == "fail":
+                first = next(finding for finding in result.findings if not finding.is_warning)
+                message = one_line(self._sentence(first).partition("\n")[0])
+                ElementTree.SubElement(case, "failure", type=first.rule, message=message).text = self.detail(result)
+            elif result.status == "skip":
+                ElementTree.SubElement(case, "skipped", message=result.remark)
+            elif result.status == "warn":
+                ElementTree.SubElement(case, "system-out").text = f"Warning: {self.detail(result)}"
+        ElementTree.SubElement(suite, "system-out").text = self.ready_line()
+        ElementTree.indent(root)
+        # XML has no way to spell these two, and `printable` has dealt with the rest.
+        text = re.sub("[\ufffe\uffff]", "\ufffd", ElementTree.tostring(root, encoding="unicode"))
+        return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
+
+    def _sentence(self, finding: Finding) -> str:
+        seat = f" ({finding.position.chooser})" if finding.position else ""
+        first, _, rest = finding.what.rstrip().partition("\n")
+        first += "" if first.endswith((".", ":")) else "."
+        return f"{self.checkup.bot}{seat} {first}" + (f"\n{indent(rest, '  ')}" if rest else "")
+
+    def _finding(self, finding: Finding, times: int) -> str:
+        lines = [self._sentence(finding)]
+        if finding.position:
+            lines += ["", indent(diagram(finding.position), "  "), ""]
+        if finding.output:
+            lines += ["Its output ends:", indent(finding.output, "  ")]
+        lines.append(
+            f"Rule:  {finding.rule}" + (f" ({times:,} times)" if times > 1 else "") + f". {RULES[finding.rule]}"
+        )
+        if finding.position:
+            lines.append(f"Legal: {legal(finding.position)}")
+        return "\n".join(lines)
+
+    def _rerun(self, result: Result) -> str:
+        return shlex.join([*self.command, "--case", result.name])
