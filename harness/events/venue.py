@@ -1,4 +1,4 @@
-"""Where a run's slices are played: this machine."""
+"""Where a run's slices are played: this machine, or a cluster."""
 
 import asyncio
 import contextlib
@@ -26,7 +26,12 @@ class Venue(Protocol):
         """Builds and starts the bots of those matches: those that start, and those that do not."""
 
     async def workers(self, settings: Settings, trials: Mapping[str, Trial]) -> Sequence[Worker]:
-        """One for each job. The venue closes them."""
+        """One for each job. The venue closes them, and keeps the sequence up to date if they come and go."""
+
+
+def fitting_jobs(trials: Mapping[str, Trial]) -> int:
+    """How many matches between the largest of those bots this machine takes at once."""
+    return machine.fitting_jobs(4 * sum(sorted(trial.memory for trial in trials.values())[-2:]))
 
 
 class ThisMachine:
@@ -41,8 +46,7 @@ class ThisMachine:
         return await try_out(self._launcher, self._host.lobby, entrants, pairings, format, settings)
 
     async def workers(self, settings: Settings, trials: Mapping[str, Trial]) -> Sequence[Worker]:
-        largest = sorted(trial.memory for trial in trials.values())[-2:]
-        jobs = settings.jobs or machine.fitting_jobs(4 * sum(largest))
+        jobs = settings.jobs or fitting_jobs(trials)
         if settings.move_time is not None and jobs > machine.cores():
             self._watcher.warn(
                 f"--jobs {jobs} is more than the {machine.cores()} cores here. Bots that compute will slow each "
@@ -71,4 +75,8 @@ async def this_machine(watcher: Watcher) -> AsyncIterator[Venue]:
 
 def open_venue(options: Options, watcher: Watcher) -> contextlib.AbstractAsyncContextManager[Venue]:
     """The venue that the options ask for."""
-    return this_machine(watcher)
+    if options.cluster is None:
+        return this_machine(watcher)
+    from harness.events.cluster.roster import cluster
+
+    return cluster(options.cluster, [options.deals] if options.deals else [], watcher)
