@@ -23,10 +23,6 @@ def serve(bot: Callable[[], Bot], address: str | None = None) -> NoReturn:
     """
     import grpc
 
-    address = address or os.environ.get(ADDRESS_VARIABLE)
-    if not address:
-        sys.exit(f"To run a bot by hand, give it an address, such as {ADDRESS_VARIABLE}=127.0.0.1:50051")
-
     def play(requests: Iterator[bytes], context: Any) -> Iterator[bytes]:
         try:
             yield from map(Stream(bot).answer, requests)
@@ -34,6 +30,17 @@ def serve(bot: Callable[[], Bot], address: str | None = None) -> NoReturn:
             if context.is_active():
                 print(bot_traceback(error), file=sys.stderr, flush=True)
                 context.abort(grpc.StatusCode.UNKNOWN, f"{type(error).__name__}: {error}"[:500])
+
+    serve_streams(play, address)
+
+
+def serve_streams(play: Callable[[Iterator[bytes], Any], Iterator[bytes]], address: str | None = None) -> NoReturn:
+    """As `serve`, for a function from one stream's encoded requests to its responses."""
+    import grpc
+
+    address = address or os.environ.get(ADDRESS_VARIABLE)
+    if not address:
+        sys.exit(f"To run a bot by hand, give it an address, such as {ADDRESS_VARIABLE}=127.0.0.1:50051")
 
     # Without this option a second bot could share the port, and take some of this one's seats.
     server = grpc.server(ThreadPoolExecutor(_MOST_STREAMS), options=[("grpc.so_reuseport", 0)])
