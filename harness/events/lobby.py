@@ -10,9 +10,12 @@ from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
 from harness.records.run import Pairing, Settings
 from harness.rules import Format, Seat
+from harness.seats.bluechip.entry import is_started_by_hand
+from harness.seats.bluechip.link import AdapterLink
 from harness.seats.connection import Connection, greet, start
 from harness.seats.entrant import Entrant
 from harness.seats.launcher import Launcher
+from harness.seats.link import LinkError
 
 
 def hello(entrant: Entrant, seat: Seat, opponents: list[Entrant], format: Format, settings: Settings) -> pb.Hello:
@@ -69,6 +72,22 @@ class Lobby:
 
     async def seat(self, match: Match, room: str, seat: Seat) -> Connection:
         """Raises `StartError`."""
+        key = match.pairing.seated(room)[seat.index], codes.SEAT_CODE[seat]
+        is_restart = key in self._met
+        connection = await self._connect(match, room, seat)
+        if isinstance(connection.link, AdapterLink) and is_started_by_hand(connection.entrant):
+            # Only now that the seat is real, and for all the seats at once.
+            try:
+                await connection.link.seat_client(again=is_restart)
+            except LinkError as failure:
+                await connection.abort()
+                raise StartError(f"{connection.entrant.name} {failure}.") from None
+            except asyncio.CancelledError:
+                await connection.abort()
+                raise
+        return connection
+
+    async def _connect(self, match: Match, room: str, seat: Seat) -> Connection:
         entrant = match.entrants[match.pairing.seated(room)[seat.index]]
         opponents = [match.entrants[name] for name in opponents_of(match.pairing, room, seat)]
         greeting = hello(entrant, seat, opponents, match.format, match.settings)

@@ -9,6 +9,8 @@ from google.protobuf.message import DecodeError
 
 from harness.errors import StartError
 from harness.protocol import bot_pb2 as pb
+from harness.seats import bluechip
+from harness.seats.bluechip.link import AdapterLink
 from harness.seats.entrant import Entrant
 from harness.seats.launcher import Launched, Launcher, start_error
 from harness.seats.link import Link, LinkError
@@ -62,7 +64,8 @@ async def greet(
     """
     began = time.monotonic()
     address = launched.address if launched else str(entrant.address)
-    link = Link(address, entrant.tls)
+    is_adapted = entrant.protocol == bluechip.PROTOCOL
+    link = AdapterLink(address, entrant, hello, start_time) if is_adapted else Link(address, entrant.tls)
     connection = Connection(entrant, launched, link, hello, pb.Ready(), 0.0)
     if launched:
         launched.process.ended.add_done_callback(lambda _: link.fail(LinkError("crash", "exited")))
