@@ -28,6 +28,8 @@ _DECLARED = {
         ("jobs", int, "N", "Slices played at once. Default: fits the machine."),
         ("max-faults", int, "N", "More faults than this forfeit a match. Default: 20."),
         ("skip-broken", bool, None, "Go on without entrants that do not build or start."),
+        ("sandbox", bool, None, "Confine the bots and their builds with bubblewrap."),
+        ("online-builds", bool, None, "With --sandbox, let builds use the network."),
         ("cluster", str, "ADDRESS", "Play on a Dask cluster: its scheduler's address."),
         ("out", Path, "DIR", "The run's folder. Default: a new one under runs/."),
         ("json", bool, None, "Print the result alone, as JSON."),

@@ -9,11 +9,12 @@ from typing import Any
 from harness.errors import InputError
 from harness.events.options import Options
 from harness.seats.entrant import Entrant
+from harness.seats.sandbox.grants import GRANT_KEYS, read_grants, read_memory
 from harness.seats.specs import checked, parse_bot, parse_spec
 from harness.toml_file import Section, read_toml
 
-_OPTIONS = tuple(each.name.replace("_", "-") for each in fields(Options) if each.name != "sprt")
-_BOT_KEYS = ("spec", "name", "system", "options")
+_OPTIONS = tuple(each.name.replace("_", "-") for each in fields(Options) if each.name not in ("sprt", "event_file"))
+_BOT_KEYS = ("spec", "name", "system", "options", *GRANT_KEYS)
 
 # An entry is read only when called, so that --skip-broken can leave out one whose own files are wrong.
 Entry = Callable[[], Entrant]
@@ -21,7 +22,7 @@ Entry = Callable[[], Entrant]
 
 def read_event(path: Path) -> tuple[Options, list[Entry]]:
     """Paths in the file start from its folder."""
-    event = Section(read_toml(path), str(path), (*_OPTIONS, "bot"))
+    event = Section(read_toml(path), str(path), (*_OPTIONS, "memory", "bot"))
     base = path.absolute().parent
     given: dict[str, Any] = {key: event.get(key) for key in _OPTIONS if event.get(key) is not None}
     for key in given:
@@ -31,25 +32,30 @@ def read_event(path: Path) -> tuple[Options, list[Entry]]:
             given[key] = (given[key],) if isinstance(given[key], str) else event.words(key)
         elif key == "seed" and type(given[key]) is int:
             given[key] = str(given[key])
-    options = Options(**{key.replace("-", "_"): value for key, value in given.items()})
+    options = Options(event_file=path.absolute(), **{key.replace("-", "_"): value for key, value in given.items()})
     options.checked(lambda key: f"{path}: '{key}'")
 
     tables = event.get("bot")
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError(f'{path} needs a [[bot]] table for each entrant, with a line such as spec = "beginner"')
-    return options, [_entry(Section(table, f"{path}, bot {n}", _BOT_KEYS), base) for n, table in enumerate(tables, 1)]
+    for_all = {"memory": memory} if (memory := read_memory(event)) else {}
+    bots = [Section(table, f"{path}, bot {n}", _BOT_KEYS) for n, table in enumerate(tables, 1)]
+    return options, [_entry(bot, base, for_all | read_grants(bot, base)) for bot in bots]
 
 
-def _entry(bot: Section, base: Path) -> Entry:
+def _entry(bot: Section, base: Path, grants: dict[str, Any]) -> Entry:
     if not bot.text("spec"):
         raise bot.wrong("spec", 'a bot, such as "beginner" or "./mybot"')
     name = None if bot.get("name") is None else bot.text("name")
-    return partial(_entrant, bot, base, name, bot.text("system"), bot.texts("options"))
+    return partial(_entrant, bot, base, name, bot.text("system"), bot.texts("options"), grants)
 
 
-def _entrant(bot: Section, base: Path, name: str | None, system: str, options: dict[str, str]) -> Entrant:
+def _entrant(
+    bot: Section, base: Path, name: str | None, system: str, options: dict[str, str], grants: dict[str, Any]
+) -> Entrant:
     try:
         entrant = parse_bot(bot.text("spec"), base) if name is None else parse_spec(bot.text("spec"), base, name)
+        entrant = entrant if entrant.address else replace(entrant, grants=grants)
         return checked(replace(entrant, system=system or entrant.system, options={**entrant.options, **options}))
     except InputError as error:
         raise InputError(f"{bot.where}: {error}") from None

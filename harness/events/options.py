@@ -31,12 +31,16 @@ class Options:
     jobs: int | None = None
     max_faults: int | None = None
     skip_broken: bool | None = None
+    sandbox: bool | None = None
+    online_builds: bool | None = None
     cluster: str | None = None
     out: Path | None = None
     json: bool | None = None
     sprt: tuple[float, float] | None = None
     cycles: int | None = None
     gauntlet: tuple[str, ...] | None = None
+    # The file that these were read from, which may hold the seed.
+    event_file: Path | None = None
 
     def over(self, base: "Options") -> "Options":
         """These options, with `base` for those not given."""
@@ -94,6 +98,8 @@ _RULES: dict[str, _Rule] = {
     "jobs": _whole(1, 256),
     "max_faults": _whole(0, 1_000_000_000),
     "skip_broken": _FLAG,
+    "sandbox": _FLAG,
+    "online_builds": _FLAG,
     "cluster": (lambda value: isinstance(value, str) and bool(value), "a scheduler's address, as in tcp://HOST:8786"),
     "json": _FLAG,
     "cycles": _whole(1, 1000),

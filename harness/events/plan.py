@@ -10,6 +10,7 @@ from pathlib import Path
 
 import harness
 from harness.errors import InputError, nearest
+from harness.events.confining import confined
 from harness.events.options import MOST_BOTS, MOST_MATCHES, Options
 from harness.events.schedule import round_robin
 from harness.records.log import LOG_NAME
@@ -18,11 +19,13 @@ from harness.rules import Format
 from harness.rules.dealing import Board
 from harness.seats.entrant import Entrant
 from harness.seats.fingerprint import fingerprint
+from harness.seats.sandbox.bubblewrap import find_bubblewrap
 from harness.seats.specs import with_options
 from harness.solver import require_solver
 from harness.text import plural
 
 _SHORT_SEED = 16
+_RUNS = Path("runs")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,6 +62,7 @@ class Plan:
             settings=settings,
             boards=self.boards,
             deals_file=os.path.abspath(self.options.deals) if self.options.deals else None,
+            event_file=str(self.options.event_file) if self.options.event_file else None,
         )
 
 
@@ -74,6 +78,7 @@ def make_plan(
         _check_free(options.out)
     if options.bidding_only:
         require_solver()
+    named = _confined(named, options, warn) if options.sandbox else _unconfined(named, options, warn)
     boards = _boards(options, warn)
     if boards and (options.cycles or 1) > 1:
         warn("With --deals every cycle plays the same deals, so more cycles add little evidence.")
@@ -83,6 +88,21 @@ def make_plan(
     return Plan(
         command=command, entrants=named, options=options, format=format, count=count, boards=boards, table=tuple(table)
     )
+
+
+def _confined(named: dict[str, Entrant], options: Options, warn: Callable[[str], None]) -> dict[str, Entrant]:
+    if options.cluster is None:
+        find_bubblewrap()
+    for entrant in named.values():
+        if entrant.address and not entrant.human:
+            warn(f"{entrant.name} runs at an address of its own, where --sandbox cannot confine it.")
+    return confined(named, options.out or _RUNS, options.deals, options.event_file, bool(options.online_builds))
+
+
+def _unconfined(named: dict[str, Entrant], options: Options, warn: Callable[[str], None]) -> dict[str, Entrant]:
+    if options.online_builds or any(entrant.grants for entrant in named.values()):
+        warn("Without --sandbox no bot is confined: grants, 'memory' and --online-builds have no effect.")
+    return {name: replace(entrant, grants={}) for name, entrant in named.items()}
 
 
 def _check_field(named: dict[str, Entrant], options: Options) -> None:
@@ -123,7 +143,7 @@ def _check_free(folder: Path) -> None:
 def make_folder(out: Path | None, command: str) -> Path:
     """A folder for its owner alone, because the log gives away the deals to come."""
     stem = f"{datetime.now():%Y%m%d-%H%M%S}-{command}"
-    folder, count = out or Path("runs", stem), 1
+    folder, count = out or _RUNS / stem, 1
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         while True:
@@ -134,7 +154,7 @@ def make_folder(out: Path | None, command: str) -> Path:
                 if out is not None:
                     raise
                 count += 1
-                folder = Path("runs", f"{stem}-{count}")
+                folder = _RUNS / f"{stem}-{count}"
         folder.chmod(0o700)
     except OSError as error:
         raise InputError(f"Cannot make the run's folder {folder}: {error.strerror}. Choose one with --out.") from None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import InputError, StartError
+from harness.events.confining import confined
 from harness.events.coordinator import Coordinator
 from harness.events.options import Options
 from harness.events.plan import Plan, make_folder
@@ -68,6 +69,12 @@ async def resume_run(log: Log, options: Options, watcher: Watcher, given: Mappin
         names = {name for pairing in pairings for name in pairing.players}
         bots = [bot for bot in run.bots if bot.name in names]
         entrants = {bot.name: (given or {}).get(bot.name) or _enter_again(bot, options) for bot in bots}
+        if run.settings.sandbox:
+            # Bots that have finished are still kept from the others.
+            lenient = replace(options, skip_broken=True)
+            field = {bot.name: entrants.get(bot.name) or _enter_again(bot, lenient) for bot in run.bots}
+            field = confined(field, log.folder, run.deals_file, run.event_file, run.settings.online_builds)
+            entrants = {name: field[name] for name in entrants}
         async with open_venue(options, watcher) as venue:
             trials, broken = await venue.try_out(entrants, pairings, run.format, run.settings)
             if broken and not options.skip_broken:

@@ -69,6 +69,7 @@ class Settings:
     tables: int | None = None
     jobs: int | None = None
     sandbox: bool = False
+    online_builds: bool = False
     bidding_only: bool = False
     sprt: tuple[float, float] | None = None
 
@@ -88,6 +89,7 @@ class Run:
     # The boards of --deals, one for each unit, and the file that they came from.
     boards: tuple[Board, ...] = ()
     deals_file: str | None = None
+    event_file: str | None = None
     dealing: str = ALGORITHM
 
     def deals(self, round: int, units: range | None = None) -> Dealing:
@@ -144,6 +146,7 @@ class Run:
                 for board in line["boards"]
             ),
             deals_file=optional(line, "deals_file", str),
+            event_file=optional(line, "event_file", str),
             dealing=typed(line, "dealing", str),
         )
         names = {bot.name for bot in run.bots}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from harness.seats.sandbox.confinement import Confinement
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entrant:
@@ -33,5 +35,7 @@ class Entrant:
     human: bool = False
     # The referee cannot keep this bot's seats apart.
     trusted: bool = False
+    # Set in a sandboxed run.
+    confinement: Confinement | None = None
     # What the organiser allows it inside the sandbox.
     grants: Mapping[str, Any] = field(default_factory=dict)

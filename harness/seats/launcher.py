@@ -10,7 +10,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -19,8 +19,13 @@ from harness.protocol import ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE
 from harness.seats import warden
 from harness.seats.entrant import Entrant
 from harness.seats.process import Command, Process
+from harness.seats.sandbox.bubblewrap import Walls, find_bubblewrap
+from harness.seats.sandbox.builder import WallBuilder, own_paths
+from harness.seats.sandbox.confined import ConfinedProcess
+from harness.seats.sandbox.confinement import Refusal
 
 BUILD_TIME = 900.0
+_RELAY = str(Path(__file__).with_name("sandbox") / "relay.py")
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 
@@ -38,6 +43,9 @@ class Launched:
 def start_error(entrant: Entrant, what: str, command: Command, process: Process | None = None) -> StartError:
     """`what` completes a sentence about the bot, such as "did not start: it exited with status 1"."""
     lines = [f"{entrant.name} {what}.", f"  command: {command}", f"  folder:  {command.folder}"]
+    if entrant.confinement is not None and not entrant.house:
+        seen = [*map(str, own_paths(entrant)), *entrant.grants.get("read", ()), "its runtime"]
+        lines.append(f"  sandbox: it sees only {', '.join(seen)}; an event file can grant more")
     if process is not None:
         output = process.output.last_lines(40)
         lines += ["  last output:", *(f"    {line}" for line in output.split("\n"))] if output else ["  no output"]
@@ -51,6 +59,7 @@ class Launcher:
         self._prefix = secrets.token_hex(8)
         self._count = 0
         self._running: set[Process] = set()
+        self._builder = WallBuilder()
 
     async def __aenter__(self) -> Self:
         # A socket's path is limited to about 100 bytes.
@@ -79,22 +88,42 @@ class Launcher:
         """Runs the bot's build, if it has one. Raises `StartError`."""
         if not entrant.build:
             return
-        command = Command(_filled(entrant.build, ""), entrant.folder, {**os.environ, **entrant.env})
-        process = self._spawn(entrant, "did not build", command, self._new_place())
+        walls = self._walls(entrant, for_build=True)
+        command = Command(_filled(entrant.build, ""), entrant.folder, _environment(entrant, walls))
+        process = self._spawn(entrant, "did not build", command, self._new_place(), walls)
+        process.ended.add_done_callback(lambda _: self._builder.forget())
         process.close_input()
         if not await process.wait(BUILD_TIME):
             await process.kill()
             raise start_error(entrant, f"did not build within {BUILD_TIME / 60:g} minutes", command, process)
         if process.ended.result() != 0:
-            raise start_error(entrant, f"did not build: the command {process.describe_end()}", command, process)
+            what = f"did not build: the command {process.describe_end()}"
+            if walls and not walls.network:
+                what += ". A confined build can download packages only with --online-builds"
+            raise start_error(entrant, what, command, process)
 
     def launch(self, entrant: Entrant) -> Launched:
         """Starts one process of the bot, without waiting for it to listen. Raises `StartError`."""
+        walls = self._walls(entrant, for_build=False)
         place = self._new_place()
-        address = f"127.0.0.1:{free_port()}" if entrant.transport == "tcp" else f"unix:{place}/bot"
-        env = {**os.environ, **entrant.env, ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
-        command = Command(_filled(entrant.command, address), entrant.folder, env)
-        return Launched(self._spawn(entrant, "did not start", command, place), command, address)
+        path = f"/{walls.socket_folder}/bot" if walls else f"{place}/bot"
+        port = free_port() if entrant.transport == "tcp" else None
+        address = f"127.0.0.1:{port}" if port else f"unix:{path}"
+        env = {**_environment(entrant, walls), ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
+        started = command = Command(_filled(entrant.command, address), entrant.folder, env)
+        if walls and port:
+            started = replace(command, words=(sys.executable, "-I", "-S", _RELAY, path, str(port), *command.words))
+        process = self._spawn(entrant, "did not start", started, place, walls)
+        return Launched(process, command, f"unix:{place}/bot" if walls else address)
+
+    def _walls(self, entrant: Entrant, for_build: bool) -> Walls | None:
+        if entrant.confinement is None:
+            return None
+        find_bubblewrap()
+        try:
+            return (self._builder.for_build if for_build else self._builder.for_seat)(entrant, entrant.confinement)
+        except Refusal as refusal:
+            raise StartError(f"{entrant.name} is refused by --sandbox: {refusal}.") from None
 
     def _new_place(self) -> Path:
         """A folder for one process alone."""
@@ -106,14 +135,19 @@ class Launcher:
             raise RefereeShortage(f"Cannot make {place} for a bot's socket: {error.strerror}.") from None
         return place
 
-    def _spawn(self, entrant: Entrant, failure: str, command: Command, place: Path) -> Process:
+    def _spawn(self, entrant: Entrant, failure: str, command: Command, place: Path, walls: Walls | None) -> Process:
         def forget(process: Process) -> None:
             self._running.discard(process)
             self._tell_warden(f"-{process.pid}")
             shutil.rmtree(place, ignore_errors=True)
 
+        tag = f"{self._prefix}-{place.name}."
         try:
-            process = Process(command, f"{self._prefix}-{place.name}.", forget)
+            if walls is None:
+                process = Process(command, tag, forget)
+            else:
+                walls = replace(walls, env=command.env)
+                process = ConfinedProcess(find_bubblewrap(), walls, command.words, place / "bot", tag, forget)
         except OSError as error:
             place.rmdir()
             if error.errno in _SHORTAGES:
@@ -127,6 +161,10 @@ class Launcher:
         assert self._warden.stdin is not None
         with contextlib.suppress(OSError, ValueError):
             self._warden.stdin.write(f"{line}\n".encode())
+
+
+def _environment(entrant: Entrant, walls: Walls | None) -> dict[str, str]:
+    return dict(walls.env) if walls else {**os.environ, **entrant.env}
 
 
 def _filled(words: tuple[str, ...], address: str) -> tuple[str, ...]:

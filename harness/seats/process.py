@@ -6,7 +6,7 @@ import os
 import shlex
 import signal
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +32,9 @@ class Command:
 class Process:
     """`ended` resolves to the exit status, once the children are dead too and the output is read."""
 
-    def __init__(self, command: Command, tag: str, on_end: Callable[["Process"], None]) -> None:
+    def __init__(
+        self, command: Command, tag: str, on_end: Callable[["Process"], None], pass_fds: Sequence[int] = ()
+    ) -> None:
         """Raises OSError if the program cannot be run."""
         self.output = Output()
         self._tag = tag
@@ -47,6 +49,7 @@ class Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             bufsize=0,
+            pass_fds=pass_fds,
             # Or Ctrl-C would reach the bot, and be scored as its crash.
             start_new_session=True,
         )
@@ -72,7 +75,7 @@ class Process:
     async def stop(self) -> None:
         self.close_input()
         if not await self.wait(EXIT_TIME):
-            kill_group(self.pid, signal.SIGTERM)
+            self._terminate()
             if not await self.wait(EXIT_TIME):
                 await self.kill()
 
@@ -83,7 +86,7 @@ class Process:
             await self.wait()
 
     def describe_end(self) -> str:
-        status = self.ended.result()
+        status = self._status()
         if status >= 0:
             return f"exited with status {status}"
         with contextlib.suppress(ValueError):
@@ -93,6 +96,12 @@ class Process:
     def memory(self) -> int:
         """Resident bytes, its children's included; 0 where the system does not tell."""
         return _memory(self.pid)
+
+    def _status(self) -> int:
+        return self.ended.result()
+
+    def _terminate(self) -> None:
+        kill_group(self.pid, signal.SIGTERM)
 
     def _read(self) -> bool:
         data = self._stdout.read(1 << 16)
@@ -129,12 +138,18 @@ class Process:
         self._on_end(self)
 
 
+def children(pid: int) -> list[int]:
+    try:
+        return [
+            int(child) for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()
+        ]
+    except OSError:
+        return []
+
+
 def _memory(pid: int) -> int:
     try:
         own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        children = [
-            child for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()
-        ]
     except OSError:
         return 0
-    return own + sum(_memory(int(child)) for child in children)
+    return own + sum(map(_memory, children(pid)))

@@ -1,0 +1,1 @@
+"""Confines bots with bubblewrap."""
