@@ -1,14 +1,15 @@
 """Proves a run's log: its deals come from the seed, none is missing or doubled, and the results follow."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from harness.check.verify_deal import check_double_dummy, verify_deal
 from harness.check.verify_game import Verdict
+from harness.check.verify_schedule import meet_everyone, schedule_problems
 from harness.records.deal import DealRecord, MatchEnd
 from harness.records.game import Problem, quoted
 from harness.records.log import DamagedLine, Log
@@ -43,7 +44,8 @@ class RunVerifier:
             raise DamagedLine(self.path, 1, "its seed is not text") from None
         self._published = published_hash and published_hash.strip().lower()
         self._scoreboard = Scoreboard(self.run)
-        self._dealings = {number: self.run.deals(number) for number in {match.round for match in self.run.matches}}
+        dealing = self.run.deals(1)
+        self._dealings = {match.round: replace(dealing, round=match.round) for match in self.run.matches}
         self._units: dict[tuple[int, str, int], _Unit] = {}
         self._finished: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
         self._ends: dict[int, tuple[int, MatchEnd]] = {}
@@ -72,18 +74,8 @@ class RunVerifier:
             yield "seed-hash", f"the log's seed has the hash {self._hash}, not {quoted(self._published)}"
         if run.dealing != ALGORITHM:
             yield "dealing", f"the deals are said to come from {quoted(run.dealing)}, but only {ALGORITHM} is known"
-        names = [bot.name for bot in run.bots]
-        if len(set(names)) < len(names):
-            yield "schedule", "two bots have the same name"
-        elif run.command != "play":
-            met = Counter(frozenset(match.players) for match in run.matches)
-            due = max(met.values(), default=1)
-            short = (pair for pair in combinations(names, 2) if met[frozenset(pair)] < due)
-            for one, other in islice(short, _MOST_LISTED):
-                yield "schedule", f"a match between {one} and {other} is missing"
-            for match in run.matches:
-                if match.players[:2] != match.players[2:] or match.home == match.away or len(match.rooms) < 2:
-                    yield "schedule", f"match {match.number} is not one of two bots in two rooms"
+        for message in schedule_problems(run):
+            yield "schedule", message
 
     def _check_deal(self, line: int, record: DealRecord) -> Verdict:
         run, pairing = self.run, self.run.matches[record.match - 1]
@@ -187,11 +179,14 @@ class RunVerifier:
         if last > last_read and not is_whole:
             yield Problem(last, "torn-line", "the last line is cut short, and was passed over")
         if going := len(self.run.matches) - len(self._ends):
-            count = f"{going} of {plural(len(self.run.matches), 'match')}"
-            message = f"the run is unfinished: the end of {count} is not logged, so deals may be missing unnoticed"
+            message = (
+                f"the run is unfinished, with {plural(going, 'match')} still to end: it was checked as far as it goes"
+            )
             yield Problem(last, "unfinished", message)
         if self._no_solver:
             yield Problem(1, "unchecked-tricks", f"the double-dummy tricks were not checked. {self._no_solver}")
+        if self.run.command != "play" and 0 < len(names := meet_everyone(self.run)) < len(self.run.bots):
+            yield Problem(1, "gauntlet", f"this is no round-robin: only the matches of {', '.join(names)} are in it")
         if self.run.boards:
             message = "the first line lists boards from a file, which the seed's hash does not cover"
             yield Problem(1, "file-of-deals", message)
@@ -205,6 +200,7 @@ class RunVerifier:
                 names = f"{tally.pairing.home} v {tally.pairing.away}"
                 won, lost = (sum(max(0, sign * margin) for margin in tally.margins) for sign in (1, -1))
                 total = f"{won}-{lost} {MARGIN_NOUN[self.run.format]}s over {plural(end.units, self._noun)}"
+                total += ", where the sequential test stopped it" if end.reason == "sprt" else ""
                 lines.append(f"{names}: {self._describe(end) if end.forfeits else total}")
         if any(tally.end for tally in self._scoreboard.tallies):
             is_teams = self.run.format is Format.TEAMS

@@ -69,7 +69,7 @@ def _game(block: Block, values: dict[str, str]) -> Game:
     if "play" in tags:
         read_play(game, tags["play"])
     if unclosed := tags.get(UNCLOSED_COMMENT):
-        game.complain("syntax", "the comment that opens here has no }, so it hides the rest of the file", unclosed.line)
+        game.complain("syntax", "the comment that opens here has no }, so it hides the deals after it", unclosed.line)
     return game
 
 

@@ -21,7 +21,7 @@ _CARDS: dict[str, Card | None] = (
     | {f"{card.rank}{card.suit.letter}": card for card in DECK}
     | dict.fromkeys(("-", "--", "+", "CX", "DX", "HX", "SX"))
 )
-_WORD = re.compile(r"=\d{1,9}=|\$\d*+|\^[A-Z]?|[!?]++|\*|[^\s=$^!?*]++|=")
+_WORD = re.compile(r"=\d{1,9}=?|\$\d*+|\^[A-Z]?|[!?]++|\*|[^\s=$^!?*]++|=")
 _ALL_PASS = re.compile(r"\bALL ?PASS\b")
 _PROSE = re.compile(r"[^\W\d]{4}")
 _NOTE = re.compile(r"\s*+(\d{1,9})\s*+:(.*)")
@@ -41,7 +41,7 @@ def read_auction(game: Game, tag: Tag, notes: Sequence[str]) -> None:
                 calls.append(PASS)
                 game.call_lines.append(line)
         elif word[0] == "=":
-            if calls and word[1:-1].isdecimal() and (text := texts.get(int(word[1:-1]))):
+            if calls and word != "=" and (text := texts.get(int(word.strip("=")))):
                 game.explanations.setdefault(len(calls) - 1, text)
         elif word in ("-", "--") and not calls:
             seat = seat and seat.left

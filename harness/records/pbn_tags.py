@@ -93,14 +93,20 @@ def _paragraphs(tags: Iterable[Tag | None]) -> Iterator[Block]:
 def _tags(lines: Iterable[str]) -> Iterator[Tag | None]:
     """The tags, with None for an empty line and for the end. A tag's section is whole once the next tag has come."""
     section: list[tuple[int, str]] | None = None
-    comment_line = 0
+    comment_line, hides_deal = 0, False
     begun = ""
     for number, line in enumerate(lines, 1):
         at = 0
         if comment_line:
-            if not (at := line.find("}") + 1):
+            at = line.find("}") + 1
+            # The } of a later game's comment may close this one, when a whole deal has been lost in it.
+            if hides_deal and "{" in (line[:at] if at else line):
+                yield Tag(UNCLOSED_COMMENT, "", comment_line)
+                hides_deal = False
+            if not at:
+                hides_deal = hides_deal or line[:6].lower() == "[deal "
                 continue
-            comment_line = 0
+            comment_line, hides_deal = 0, False
         elif line.startswith("%"):
             continue
         elif not line or line.isspace():

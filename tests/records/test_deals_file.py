@@ -60,8 +60,9 @@ def test_an_impossible_lin_deal_is_skipped_with_its_line(tmp_path):
     assert "line 12: skipped board 7" in warning
 
 
-def test_an_unclosed_comment_does_not_lose_deals_in_silence(tmp_path):
-    boards, [warning] = read(tmp_path, f'[Deal "{DEAL}"]\n\n{{ oops\n[Deal "{OTHER_DEAL}"]')
+@pytest.mark.parametrize("ending", ["", "{ the next comment }"])
+def test_an_unclosed_comment_does_not_lose_deals_in_silence(tmp_path, ending):
+    boards, [warning] = read(tmp_path, f'[Deal "{DEAL}"]\n\n{{ oops\n[Deal "{OTHER_DEAL}"]\n{ending}')
     assert len(boards) == 1
     assert "line 3: the comment that opens here" in warning
 

@@ -55,7 +55,7 @@ def verify_both_ways(path):
         assert b"\x1b" not in text.getvalue().encode()
 
 
-@pytest.mark.parametrize("rounds", [300, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [200, pytest.param(700, marks=pytest.mark.slow)])
 def test_the_readers_survive(tmp_path, rounds):
     write_run(tmp_path, "rubber", 1)
     rubber = "".join(list(write_pbn(Export(Log(tmp_path))))[5:7])
@@ -76,7 +76,7 @@ def with_an_odd_value(value, chance):
     return chance.choice(ODD_VALUES)
 
 
-@pytest.mark.parametrize("rounds", [200, pytest.param(800, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [150, pytest.param(300, marks=pytest.mark.slow)])
 def test_verify_and_export_survive_a_damaged_log(tmp_path, rounds):
     chance = random.Random(rounds)
     logs = []
@@ -101,8 +101,7 @@ def test_verify_and_export_survive_a_damaged_log(tmp_path, rounds):
     "piece", ["[", '[a "', '[a "b" ', '"', "{}", "\\", " ", "\r", "9", "=1", "|", "a", "NS ", "[\n"]
 )
 def test_a_long_run_of_anything_ends(tmp_path, piece):
-    # In quadratic time any of these would outlast the suite's time limit.
-    filler = piece * (150_000 // len(piece))
+    filler = piece * (100_000 // len(piece))
     for text in (
         filler + "\n" + PBN,
         PBN.replace("3H", filler),

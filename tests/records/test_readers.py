@@ -65,6 +65,8 @@ PBN_QUIRKS = {
     "all pass": ("X Pass Pass Pass", "X AP"),
     "all pass after a pass": ("X Pass Pass Pass", "Dbl P All pass"),
     "suffixes": ("2D =1= 2H", "2D!?=1=$3 2H $14"),
+    "a note's mark left open": ("2D =1=", "2D=1"),
+    "a game commented out": ("% PBN 2.1", f'{{\n[Deal "{OTHER_DEAL}"]\n}} {{ next }}'),
     "notes after the play": ('[Note "1:a raise"]\n', "", "*\n", '*\n[Note "1: a raise"]\n'),
     "the play's own notes": ("*\n", '*\n[Note "1:top of a sequence"]\n', "SK S2", "SK =1= S2"),
     "unplayed tricks": ("*\n", "- - - -\n-- -- -- --\n"),
