@@ -18,6 +18,7 @@ from harness.records.log import Log, LogWriter, encode
 from harness.records.run import BotRecord
 from harness.results.tally import Scoreboard
 from harness.rules.dealing import ALGORITHM
+from harness.seats.bluechip.entry import is_started_by_hand
 from harness.seats.entrant import Entrant
 from harness.seats.fingerprint import fingerprint
 from harness.seats.specs import parse_spec
@@ -101,7 +102,11 @@ async def _play(
     with contextlib.suppress(OSError):  # The bots' output is not worth stopping for.
         (folder / "bots").mkdir(exist_ok=True)
     watcher.run_began(folder, scoreboard)
-    workers = await venue.workers(scoreboard.run.settings, trials)
+    settings = scoreboard.run.settings
+    if any(map(is_started_by_hand, entrants.values())):
+        # A second job would need a second client for each seat.
+        settings = replace(settings, jobs=1)
+    workers = await venue.workers(settings, trials)
     await Coordinator(scoreboard, writer, entrants, trials, workers, watcher).play()
 
 
