@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from harness.seats.bluechip.entry import is_started_by_hand
 from harness.seats.entrant import Entrant
 from harness.seats.sandbox import runtimes
 from harness.seats.sandbox.bubblewrap import SCRATCH, Walls
@@ -60,6 +61,8 @@ def _walls(entrant: Entrant, confinement: Confinement, for_build: bool) -> Walls
         refuse_contents(path)
 
     network = bool(entrant.grants.get("network")) or (for_build and confinement.online_builds)
+    # Only our own adapter runs for such a bot, and its client connects from outside.
+    network = network or is_started_by_hand(entrant)
     found = _runtimes(entrant, folder, confinement, for_build)
     python = runtimes.referee_python()
     shared = [*runtimes.system_paths(), *python, *found.paths]
@@ -77,7 +80,7 @@ def _walls(entrant: Entrant, confinement: Confinement, for_build: bool) -> Walls
         extra, variables = build_setup(folder, network)
         env |= variables
     return Walls(
-        mounts=mounts(own, granted, shared, folder, confinement, writable=for_build) + extra,
+        mounts=extra + mounts(own, granted, shared, folder, confinement, writable=for_build),
         folder=folder,
         env={**env, **entrant.env, **_granted_variables(entrant)},
         socket_folder=_unique_name(),
