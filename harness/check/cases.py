@@ -33,6 +33,8 @@ class Case:
     about: str
     run: Callable[[Bench, Findings], Awaitable[str | None]]
     plays_cards: bool = False
+    # It plays deals only from start to end, which is all that a Blue Chip client can do.
+    whole_deals: bool = False
 
 
 async def _start(bench: Bench, found: Findings) -> str:
@@ -259,7 +261,7 @@ def _several_tables(sitting: Sitting) -> int:
 def all_cases() -> list[Case]:
     """In the order run. Those that end a process come last."""
     return [
-        Case("start", "Listens in time, and answers Hello with Ready", _start),
+        Case("start", "Listens in time, and answers Hello with Ready", _start, whole_deals=True),
         *(
             Case(name, about, partial(_position, position), plays_cards=position.play is not None)
             for name, (about, position) in named_positions().items()
@@ -268,10 +270,13 @@ def all_cases() -> list[Case]:
         Case("unknown-request", "A kind of request from a later version of the protocol", _unknown_request),
         Case("unknown-field", "A turn with a field from a later version of the protocol", _unknown_field),
         Case("fault-update", "An update says that the referee has acted in its place", _fault_update),
-        *(Case(f"deals-{seat.name.lower()}", f"Random deals as {seat}", partial(_deals, seat)) for seat in Seat),
+        *(
+            Case(f"deals-{seat.name.lower()}", f"Random deals as {seat}", partial(_deals, seat), whole_deals=True)
+            for seat in Seat
+        ),
         Case("interleaved-deals", "Random deals side by side", _interleaved),
         Case("many-tables", "As many deals in progress as its Ready claims", _many_tables),
-        Case("clock", "A new process plays whole deals within --move-time", _clock),
+        Case("clock", "A new process plays whole deals within --move-time", _clock, whole_deals=True),
         Case("restart", "A new process joins a deal in the middle, as after a crash", _restart),
         Case("same-answer", "The same turns get the same answers from a new process", _same_answer),
         Case("second-stream", "Its stream is closed, and another is opened", _second_stream),

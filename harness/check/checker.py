@@ -12,6 +12,7 @@ from harness.check.sitting import Broken
 from harness.errors import InputError, nearest
 from harness.protocol import bot_pb2 as pb
 from harness.records.run import Settings
+from harness.seats import bluechip
 from harness.seats.entrant import Entrant
 from harness.seats.launcher import Launcher
 
@@ -88,6 +89,8 @@ async def _run(case: Case, bench: Bench) -> Result:
     found: list[Finding] = []
     remark, skipped = "", False
     try:
+        if bench.entrant.protocol == bluechip.PROTOCOL and not case.whole_deals:
+            raise DoesNotApply("does not apply to a Blue Chip client, which plays only whole deals")
         remark = await case.run(bench, found) or ""
         await bench.clear_tables()
     except DoesNotApply as reason:
