@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 
 from harness.errors import InputError, UserError
 from harness.records.deal import DealRecord, MatchEnd
+from harness.records.fields import typed
 from harness.records.run import VERSION, Run
 
 T = TypeVar("T")
@@ -81,7 +82,7 @@ class Log:
     def _read_run(self, line: Any) -> Run:
         if not isinstance(line, dict) or line.get("type") != "run":
             raise ValueError('a log begins with a line of "type": "run"')
-        if line["version"] > VERSION:
+        if typed(line, "version", int) > VERSION:
             raise InputError(
                 f"{self.path} has format version {line['version']}, and this bridge-harness reads up to {VERSION}. "
                 "Upgrade bridge-harness to open it."

@@ -70,7 +70,7 @@ class Tally:
         self.end: MatchEnd | None = None
         self._forfeited = [False, False]
         self._waiting: dict[int, _Unit] = {}
-        self._test = SequentialTest(*run.settings.sprt) if run.settings.sprt else None
+        self._test = SequentialTest(*run.settings.sprt, run.format) if run.settings.sprt else None
 
     @property
     def units(self) -> int:
