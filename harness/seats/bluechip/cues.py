@@ -19,8 +19,8 @@ class Cue:
 def latest(view: View) -> tuple[Seat, Call | Card]:
     """The last action, and the hand that made it."""
     if view.played:
-        return [*(view.trick or view.tricks[-1])][-1]
-    return [*view.auction][-1]
+        return list(view.trick or view.tricks[-1])[-1]
+    return list(view.auction)[-1]
 
 
 def chooser(view: View, hand: Seat) -> Seat:

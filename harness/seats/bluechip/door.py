@@ -40,8 +40,7 @@ class Door:
 
     @property
     def address(self) -> str:
-        host = socket.gethostname() if self._host in ("0.0.0.0", "::") else self._host
-        return f"[{host}]:{self._port}" if ":" in host else f"{host}:{self._port}"
+        return f"[{self._host}]:{self._port}" if ":" in self._host else f"{self._host}:{self._port}"
 
     def admit(self) -> Session:
         """Starts the client if it has a command, and waits until it is seated. Raises `Gone`."""

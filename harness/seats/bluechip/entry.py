@@ -39,6 +39,10 @@ def adapted(entrant: Entrant, section: Section) -> Entrant:
     for key in ("host", "port") if client else ():
         if section.get(key) is not None:
             raise InputError(f"{section.where}: '{key}' is for a client with no 'command'. A command gets {{{key}}}.")
+    # Nothing of such a bot's may run here, since even in the sandbox its adapter has the network.
+    for key in () if client else ("build", "env"):
+        if section.get(key) is not None:
+            raise InputError(f"{section.where}: '{key}' has no use without a 'command'")
     if entrant.options:
         raise InputError(f"{section.where}: the Blue Chip protocol cannot send 'options'. Put them in 'command'.")
     usual = asdict(Switches())

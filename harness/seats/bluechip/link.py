@@ -1,6 +1,7 @@
 """The referee's link to an adapter. It takes a client's start off the clock, as any bot's start is."""
 
 import contextlib
+import socket
 import sys
 
 from harness.protocol import bot_pb2 as pb
@@ -38,7 +39,8 @@ class AdapterLink(Link):
         """Has the adapter seat a client, saying where if a person must start it. Raises `LinkError`."""
         who = f"{self._entrant.name}: {codes.SEAT[self._hello.seat]}"
         if by_hand := is_started_by_hand(self._entrant):
-            address = pb.PlayResponse.FromString(self._ready or b"").ready.name
+            host, _, port = pb.PlayResponse.FromString(self._ready or b"").ready.name.rpartition(":")
+            address = f"{socket.gethostname() if host in ('0.0.0.0', '[::]') else host}:{port}"
             connect = "start afresh and connect" if again else "connect"
             _say(f"{who} should {connect} to {address} (waiting up to {self._start_time:g} s)")
         self._has_seated = True
