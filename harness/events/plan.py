@@ -17,6 +17,7 @@ from harness.records.log import LOG_NAME
 from harness.records.run import OPEN, BotRecord, Pairing, Run
 from harness.rules import Format
 from harness.rules.dealing import Board
+from harness.seats.bluechip import entry as bluechip
 from harness.seats.entrant import Entrant
 from harness.seats.fingerprint import fingerprint
 from harness.seats.sandbox.bubblewrap import find_bubblewrap
@@ -79,6 +80,9 @@ def make_plan(
     if options.bidding_only:
         require_solver()
     named = _confined(named, options, warn) if options.sandbox else _unconfined(named, options, warn)
+    for entrant in named.values():
+        for warning in bluechip.warnings(entrant, format, bool(options.bidding_only)):
+            warn(warning)
     boards = _boards(options, warn)
     if boards and (options.cycles or 1) > 1:
         warn("With --deals every cycle plays the same deals, so more cycles add little evidence.")
@@ -94,8 +98,10 @@ def _confined(named: dict[str, Entrant], options: Options, warn: Callable[[str],
     if options.cluster is None:
         find_bubblewrap()
     for entrant in named.values():
-        if entrant.address and not entrant.human:
-            warn(f"{entrant.name} runs at an address of its own, where --sandbox cannot confine it.")
+        if entrant.trusted and not entrant.human:
+            warn(f"{entrant.name} is not started by the referee, so --sandbox cannot confine it.")
+        if bluechip.is_started_by_hand(entrant):
+            warn(f"{entrant.name} is started by hand, so --sandbox cannot confine it.")
     return confined(named, options.out or _RUNS, options.deals, options.event_file, bool(options.online_builds))
 
 
