@@ -55,7 +55,8 @@ async def try_out(
                     built.add(entrant.spec)
             async with places:
                 greeting = hello(entrant, seat, opponents, format, settings)
-                connection = await start(launcher, entrant, greeting, settings.start_time, dial_time)
+                connect_time = dial_time if entrant.address else None
+                connection = await start(launcher, entrant, greeting, settings.start_time, connect_time)
                 memory = connection.launched.process.memory() if connection.launched else 0
                 if pairing is pairings[0]:
                     lobby.keep(connection)
