@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.seats.sandbox.confinement import Refusal
 from harness.seats.sandbox.view import real
 
-_HOME, _LENT = "/build-home", "/packages"
+_HOME = "/build-home"
 _MIRRORS = ("GOPROXY", "GOSUMDB", "PIP_INDEX_URL", "NPM_CONFIG_REGISTRY", "npm_config_registry")
 _PROXIES = ("http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 
@@ -16,9 +16,13 @@ def build_caches() -> Path:
     return _from_variable("XDG_CACHE_HOME", "~/.cache") / "bridge-harness" / "builds"
 
 
+def build_cache(folder: Path) -> Path:
+    return build_caches() / hashlib.sha256(os.fsencode(real(folder))).hexdigest()[:24]
+
+
 def build_setup(folder: Path, online: bool) -> tuple[list[str], dict[str, str]]:
     """Bubblewrap's arguments, and the variables. No two bots share a cache that either can write."""
-    place = build_caches() / hashlib.sha256(os.fsencode(real(folder))).hexdigest()[:24]
+    place = build_cache(folder)
     has_downloads = place / "online"
     try:
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -38,19 +42,17 @@ def build_setup(folder: Path, online: bool) -> tuple[list[str], dict[str, str]]:
     if has_downloads.exists():
         return words, env
 
-    # Lent outside the home, where an earlier build may have left links in the way.
-    words += ["--tmpfs", _LENT, "--dir", f"{_LENT}/cargo", "--dir", f"{_LENT}/npm"]
-    for source, target in {
-        _from_variable("GOMODCACHE", _from_variable("GOPATH", "~/go") / "pkg/mod"): "go",
-        _from_variable("CARGO_HOME", "~/.cargo") / "registry": "cargo/registry",
-        _from_variable("npm_config_cache", "~/.npm") / "_cacache": "npm/_cacache",
-        Path(os.path.expanduser("~/.m2/repository")): "maven",
-    }.items():
-        words += ["--ro-bind-try", str(source), f"{_LENT}/{target}"]
-    env |= {"GOMODCACHE": f"{_LENT}/go", "CARGO_HOME": f"{_LENT}/cargo", "npm_config_cache": f"{_LENT}/npm"}
-    env["MAVEN_OPTS"] += f" -Dmaven.repo.local={_LENT}/maven"
+    # Lent at their own paths, so that what was compiled outside the sandbox is still up to date inside.
+    go = _from_variable("GOMODCACHE", _from_variable("GOPATH", "~/go") / "pkg/mod")
+    cargo, npm = _from_variable("CARGO_HOME", "~/.cargo"), _from_variable("npm_config_cache", "~/.npm")
+    maven = real(Path(os.path.expanduser("~/.m2/repository")))
+    words += ["--tmpfs", str(cargo), "--tmpfs", str(npm)]
+    for packages in (go, cargo / "registry", npm / "_cacache", maven):
+        words += ["--ro-bind-try", str(packages), str(packages)]
+    env |= {"GOMODCACHE": str(go), "CARGO_HOME": str(cargo), "npm_config_cache": str(npm)}
+    env["MAVEN_OPTS"] += f" -Dmaven.repo.local={maven}"
     return words, env
 
 
 def _from_variable(name: str, default: str | Path) -> Path:
-    return Path(os.path.abspath(os.path.expanduser(os.getenv(name, "").split(os.pathsep)[0] or default)))
+    return real(Path(os.path.expanduser(os.getenv(name, "").split(os.pathsep)[0] or default)))

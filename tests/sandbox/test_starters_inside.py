@@ -1,0 +1,43 @@
+"""The five starters build and play inside the sandbox."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from harness.seats.manifest import read_manifest
+from harness.seats.sandbox.builds import build_cache
+from harness.starters import DECISIONS
+from tests.starters.test_starters import LONG, assert_both_rooms_play_alike, project  # noqa: F401
+from tests.support import event
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("starters"), pytest.mark.timeout(1200)]
+
+
+def link_or_copy(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy(source, target)
+
+
+@pytest.mark.parametrize("language", DECISIONS)
+def test_a_starter_builds_and_plays_inside(language, project, tmp_path, monkeypatch):  # noqa: F811
+    folder = project(language)
+    with monkeypatch.context() as outside:
+        outside.delenv("XDG_CACHE_HOME")
+        # This fills the machine's package caches, which an offline build borrows.
+        if build := read_manifest(folder).build:
+            subprocess.run(build, cwd=folder, check=True, capture_output=True)
+        if language == "go":
+            compiled = subprocess.check_output(["go", "env", "GOCACHE"], text=True).strip()
+    if language == "go":
+        # Or gRPC would be compiled all over again.
+        shutil.copytree(compiled, build_cache(folder) / "home/.cache/go-build", copy_function=link_or_copy)
+    if product := {"go": "bot", "java": "target/classes/bot/Main.class", "rust": "target/release/bot"}.get(language):
+        (folder / product).unlink()
+
+    result = event(tmp_path / "run", "match", folder, "random", "--sandbox", "--count", 4, "--jobs", 1, **LONG)
+    assert result["matches"][0]["units"] == 4
+    assert_both_rooms_play_alike(tmp_path / "run")
