@@ -100,8 +100,6 @@ def _confined(named: dict[str, Entrant], options: Options, warn: Callable[[str],
     for entrant in named.values():
         if entrant.trusted and not entrant.human:
             warn(f"{entrant.name} is not started by the referee, so --sandbox cannot confine it.")
-        if bluechip.is_started_by_hand(entrant):
-            warn(f"{entrant.name} is started by hand, so --sandbox cannot confine it.")
     return confined(named, options.out or _RUNS, options.deals, options.event_file, bool(options.online_builds))
 
 
