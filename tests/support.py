@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -87,3 +88,9 @@ def corpus(name):
     if "BRIDGE_CORPUS" not in os.environ:
         pytest.skip("BRIDGE_CORPUS is not set")
     return Path(os.environ["BRIDGE_CORPUS"]) / name
+
+
+def puppet(name, *flags, **options):
+    """The arguments that enter the puppet under that name: its spec, and then its options."""
+    spec = f"{name}=cmd:{shlex.join([sys.executable, str(PUPPET), *flags])}"
+    return [spec, *(f"--option={name}.{key}={value}" for key, value in options.items())]

@@ -1,0 +1,93 @@
+"""Runs that are stopped, killed or starved, and carried on."""
+
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, cli, counted_deals, event, launch, log_lines, processes_marked, puppet, wait_for
+
+
+def size(folder):
+    log = folder / "log.jsonl"
+    return log.stat().st_size if log.exists() else 0
+
+
+@pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("format", "count"), [("teams", 3), ("single", 3), ("rubber", 0.5)])
+def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(tmp_path, format, count, kills):
+    rng, run = random.Random(format), tmp_path / "run"
+    common = ["tournament", "random", "beginner", "--cycles", 2, "--format", format, "--seed", "kills", "--tables", 3]
+    common += ["--count", int(count * (kills + 2)), "--jobs", 1]
+    unbroken = event(tmp_path / "unbroken", *common)
+    whole = size(tmp_path / "unbroken")
+    for left in range(kills, 0, -1):
+        referee = launch("resume", run, cwd="/") if size(run) else launch(*common, "--out", run)
+        goal = size(run) + max(1, rng.uniform(0, (whole - size(run)) / (left + 1)))
+        wait_for(lambda goal=goal: size(run) >= goal)
+        time.sleep(rng.uniform(0, 0.02))
+        referee.kill()
+        referee.communicate()
+        # Tear the last line, as a kill in mid-write would.
+        if rng.random() < 0.5 and log_lines(run, "deal"):
+            os.truncate(run / "log.jsonl", size(run) - rng.choice((1, rng.randrange(2, 80))))
+    assert len(log_lines(run, "match_end")) < 2
+    assert json.loads(cli("resume", run, "--json", cwd="/").stdout) == unbroken
+    assert counted_deals(run) == counted_deals(tmp_path / "unbroken")
+    assert len(log_lines(run)) == len(log_lines(tmp_path / "unbroken"))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+def test_nothing_outlives_a_stopped_run(tmp_path, number):
+    run = tmp_path / "run"
+    with tempfile.TemporaryDirectory() as sockets:
+        bots = [*puppet("stubborn", "stubborn", think=0.002), "random"]
+        env = {**os.environ, "TMPDIR": sockets}
+        referee = launch("tournament", *bots, "--cycles", 2, "--jobs", 2, "--count", 100_000, "--out", run, env=env)
+        wait_for(lambda: size(run) and {deal["match"] for deal in log_lines(run, "deal")} == {1, 2})
+        assert len(processes_marked(sockets)) > 24 and os.listdir(sockets)
+        assert "Another referee" in cli("resume", run, status=2).stderr
+        os.killpg(referee.pid, number)
+        _, told = referee.communicate(timeout=30)
+        if number != signal.SIGKILL:
+            assert referee.returncode == 130 and f"bridge-harness resume {run}" in told and "Traceback" not in told
+        wait_for(lambda: not processes_marked(sockets) and not os.listdir(sockets), 10)
+    assert not any(deal["faults"] for deal in log_lines(run, "deal"))
+
+
+def test_a_lost_worker_costs_no_deal(tmp_path):
+    run = tmp_path / "run"
+    common = ["tournament", *puppet("a", think=0.001), "random", "--cycles", 2, "--count", 12, "--seed", "lost"]
+    referee = launch(*common, "--jobs", 2, "--tables", 2, "--out", run, env={**os.environ, "MARK": str(tmp_path)})
+    wait_for(lambda: size(run) and any(deal["match"] == 2 for deal in log_lines(run, "deal")))
+    marked = processes_marked(f"MARK={tmp_path}")
+    [worker] = [pid for pid in marked if b"events.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+    os.kill(worker, signal.SIGKILL)
+    _, told = referee.communicate(timeout=120)
+    assert referee.returncode == 0 and "played again" in told
+    event(tmp_path / "unbroken", *common, "--jobs", 1)
+    assert counted_deals(run) == counted_deals(tmp_path / "unbroken")
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
+def test_a_log_that_can_grow_no_more_stops_the_run_resumably(tmp_path):
+    bot, run = tmp_path / "mine.py", tmp_path / "run"
+    shutil.copy(ROOT / "reference_bots" / "random.py", bot)
+    referee = launch("match", bot, "random", "--count", 40, "--out", run)
+    resource.prlimit(referee.pid, resource.RLIMIT_FSIZE, (30_000, 30_000))
+    _, told = referee.communicate(timeout=120)
+    assert referee.returncode == 2 and "Cannot write" in told and "bridge-harness resume" in told
+    assert "Traceback" not in told
+
+    bot.write_text(bot.read_text() + "# Edited.\n")
+    assert "The files of mine have changed" in cli("resume", run).stderr
+    assert len(log_lines(run, "deal")) == 80
+    before = (run / "log.jsonl").read_bytes()
+    assert "Standings" in cli("resume", run).stdout and (run / "log.jsonl").read_bytes() == before

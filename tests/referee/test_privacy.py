@@ -1,0 +1,176 @@
+"""A seat's stream holds nothing that the seat may not see."""
+
+import asyncio
+import random
+from collections import defaultdict
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from harness.protocol import bot_pb2 as pb
+from harness.records.run import OPEN, Pairing, Settings
+from harness.referee.fault_count import FaultCount
+from harness.referee.player import Player
+from harness.referee.room import Room, Sitting
+from harness.referee.unit import Unit
+from harness.rules import Auction, Deal, Format, Hand, IllegalCard, Play, Seat, Vulnerability
+from harness.rules.dealing import Board, Dealing
+from harness.rules.formats import UnitScore
+from harness.seats.entrant import Entrant
+from tests.support import event, log_lines, puppet
+
+
+def random_script(rng, number):
+    """A board, with the calls and cards to be made on it."""
+    deal = Dealing(Format.TEAMS, "privacy", 1).shuffle(rng.getrandbits(30), 1)
+    auction = Auction(rng.choice(list(Seat)))
+    while not auction.is_over:
+        auction.add(rng.choice(auction.legal_calls[: rng.choice((1, 4))]))
+    play = auction.contract and Play(deal, auction.contract)
+    while play and not play.is_over:
+        play.add(rng.choice(play.legal_cards))
+    return Board(number, auction.dealer, Vulnerability.NONE, deal), auction, play.cards if play else ()
+
+
+def disguise(rng, script, seat, steps):
+    """The script on another deal that, for its first `steps` actions, differs only in what the seat cannot see."""
+    board, auction, cards = script
+    made = cards[: max(0, steps - len(auction))]
+    hidden = [each for each in Seat if each is not seat and not (made and each is auction.contract.dummy)]
+    deal = board.deal
+    for _ in range(25):
+        hands = {each: set(deal[each]) for each in Seat}
+        one, other = rng.sample(hidden, 2)
+        if not (hands[one] - set(made) and hands[other] - set(made)):
+            continue
+        swapped = {rng.choice(sorted(hands[each] - set(made))) for each in (one, other)}
+        changed = Deal(*(Hand(hands[each] ^ swapped if each in (one, other) else hands[each]) for each in Seat))
+        try:
+            if made:
+                Play(changed, auction.contract, made)
+            deal = changed
+        except IllegalCard:
+            pass
+    return Board(board.number, board.dealer, board.vulnerability, deal), auction, cards
+
+
+class ScriptedLink:
+    """Answers from the scripts after a random delay, and keeps every byte that it is sent."""
+
+    failure = None
+
+    def __init__(self, scripts):
+        self.scripts, self.stream, self.rng = scripts, [], random.Random()
+
+    async def ask(self, data, limit):
+        self.stream.append(data)
+        for _ in range(self.rng.randrange(3)):
+            await asyncio.sleep(0)
+        actions = []
+        for turn in pb.PlayRequest.FromString(data).turns.turns:
+            _, auction, cards = self.scripts[turn.view.board - 1]
+            if turn.legal_calls:
+                actions.append(pb.Action(call=auction.calls[len(turn.view.auction)].index + 1, explanation="natural"))
+            else:
+                actions.append(pb.Action(card=cards[len(turn.view.played)].index + 1))
+        return pb.PlayResponse(actions=pb.Actions(actions=actions)).SerializeToString(), 0.0
+
+
+async def streams(scripts, steps, subscription):
+    links, players, settings = [ScriptedLink(scripts) for _ in Seat], [], Settings()
+    for seat, link in zip(Seat, links, strict=True):
+        ready = pb.Ready(max_tables=64, subscription=subscription)
+        connection = SimpleNamespace(link=link, launched=None, ready=ready, entrant=Entrant(name="a", spec="a"))
+        players.append(Player(seat, settings, lambda connection=connection: asyncio.sleep(0, connection), Path()))
+        await players[-1].sit_down()
+    dealing = Dealing(Format.TEAMS, "privacy", 1, {board.number: board for board, _, _ in scripts})
+    units = [Unit(number, UnitScore(Format.TEAMS)) for number in dealing.given]
+    room = Room(OPEN, Pairing(1, 1, ("a",) * 4), settings, players)
+    faults = FaultCount(0, (0, 0))
+    sitting = Sitting(room, dealing, units, faults, lambda deals: None, None)
+    for _ in range(steps):
+        await sitting.step()
+    assert faults.last_unit is None
+    return {seat: link.stream for seat, link in zip(Seat, links, strict=True)}
+
+
+@pytest.mark.parametrize(("tables", "trials"), [(1, 100), (12, 16)])
+def test_changing_hidden_cards_changes_no_byte(tables, trials):
+    rng, others_differed = random.Random(tables), 0
+    for trial in range(trials):
+        seat, steps = Seat.NORTH.after(trial), rng.randrange(1, 50)
+        subscription = rng.choice(pb.Subscription.values())
+        scripts = [random_script(rng, number) for number in range(1, tables + 1)]
+        disguised = [disguise(rng, script, seat, steps) for script in scripts]
+        real, other = (asyncio.run(streams(each, steps, subscription)) for each in (scripts, disguised))
+        assert real[seat] == other[seat]
+        others_differed += real != other
+    assert others_differed > 0.8 * trials
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """The log of a match between recording bots, and what each of their processes was sent."""
+    folder = tmp_path_factory.mktemp("recorded")
+    (folder / "heard").mkdir()
+    shared = {"record": folder / "heard", "explain": "said", "note": "private"}
+    bots = [*puppet("all", subscription=2, **shared), *puppet("ends", subscription=1, tables=5, **shared)]
+    event(folder / "run", "match", *bots, "--count", 12, "--jobs", 1)
+    heard = [list(map(bytes.fromhex, path.read_text().split())) for path in (folder / "heard").iterdir()]
+    return log_lines(folder / "run"), [[pb.PlayRequest.FromString(data) for data in stream] for stream in heard]
+
+
+def views(request):
+    return [each.view for each in (*request.turns.turns, *request.updates.updates)]
+
+
+@pytest.mark.xdist_group("recorded")
+def test_a_recording_bot_sees_only_its_own_cards_and_dummy_after_the_lead(recorded):
+    (header, *lines), heard = recorded
+    deals = [line for line in lines if line["type"] == "deal"]
+    assert len({(stream[0].hello.team, stream[0].hello.seat) for stream in heard}) == len(heard) == 8
+    as_dummy = explained = 0
+    for first, *requests in heard:
+        seat = Seat.NORTH.after(first.hello.seat - 1)
+        mine = {deal["board"]: deal for deal in deals if deal["players"][seat.value] == first.hello.team}
+        for request in (first, *requests):
+            assert header["seed"].encode() not in request.SerializeToString()
+        for view in (view for request in requests for view in views(request)):
+            deal = mine[view.board]
+            hands, dummy = Deal.parse(deal["deal"]), Seat(deal["declarer"]).partner
+            left = {each: [c.index + 1 for c in hands[each] if c.index + 1 not in view.played] for each in Seat}
+            assert (view.seat, view.hand) == (first.hello.seat, left[seat])
+            assert view.dummy == (left[dummy] if view.played else [])
+            assert b"private" not in view.SerializeToString()
+            speakers = [int(explanation.text.split()[0]) for explanation in view.explanations]
+            assert all(speaker % 2 != view.seat % 2 for speaker in speakers)
+            assert len(speakers) == sum((view.dealer + place - view.seat) % 2 for place in range(len(view.auction)))
+            as_dummy += dummy is seat and bool(view.played)
+            explained += len(speakers)
+    assert as_dummy and explained
+    assert all(len(deal["notes"]) == len(deal["auction"]) + 52 for deal in deals)
+
+
+@pytest.mark.xdist_group("recorded")
+def test_subscriptions_tables_and_batches(recorded):
+    lines, heard = recorded
+    deals = [line for line in lines if line["type"] == "deal"]
+    for first, *requests in heard:
+        hello, steps, open_deals, most = first.hello, defaultdict(list), set(), 0
+        assert (hello.opponents, hello.options["note"]) == ({"all": "ends", "ends": "all"}[hello.team], "private")
+        mine = {deal["board"]: deal for deal in deals if deal["players"]["?NESW"[hello.seat]] == hello.team}
+        for request in requests:
+            open_deals |= {view.deal_id for view in views(request)}
+            most = max(most, len(open_deals))
+            for turn in request.turns.turns if hello.team == "all" else ():
+                assert steps[turn.view.deal_id][-1] == len(turn.view.auction) + len(turn.view.played)
+            for update in request.updates.updates:
+                steps[update.view.deal_id].append(len(update.view.auction) + len(update.view.played))
+                if update.HasField("outcome"):
+                    open_deals.remove(update.view.deal_id)
+                    assert update.outcome.score_north_south == mine[update.view.board]["score_ns"]
+        assert (most, open_deals) == (5, set())
+        assert max(len(request.turns.turns) for request in requests) > 1
+        # The puppets' auction is always two bids and three passes.
+        assert steps == {deal_id: list(range(58)) if hello.team == "all" else [57] for deal_id in range(1, 13)}
