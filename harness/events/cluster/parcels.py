@@ -12,11 +12,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
-from harness.errors import InputError, UserError
+from harness.errors import InputError, StartError, UserError
 from harness.records.log import LOG_NAME
 from harness.seats.entrant import Entrant
 from harness.seats.fingerprint import fingerprint
 from harness.seats.house import house_robot
+from harness.seats.sandbox.builder import own_paths
+from harness.seats.sandbox.confinement import Refusal
+from harness.seats.sandbox.view import refuse_contents, refuse_leaks
 from harness.toml_file import read_toml
 
 _NEVER_SENT = {".git", ".hg", ".svn", "__pycache__"}
@@ -36,6 +39,18 @@ class Parcel:
     named: Mapping[str, str | None] = field(default_factory=dict)
 
 
+def refusal(entrant: Entrant) -> StartError | None:
+    """What the sandbox has against a bot's folder as it is here, where its copy on a worker would look harmless."""
+    try:
+        if entrant.confinement is not None:
+            refuse_leaks(own_paths(entrant), (), entrant.confinement)
+            for path in own_paths(entrant):
+                refuse_contents(path)
+    except Refusal as reason:
+        return StartError(f"{entrant.name} is refused by --sandbox: {reason}.")
+    return None
+
+
 def pack(
     entrants: Mapping[str, Entrant], secrets: Iterable[Path], archive: IO[bytes], warn: Callable[[str], None]
 ) -> dict[str, Parcel]:
@@ -46,7 +61,7 @@ def pack(
     with tarfile.open(fileobj=archive, mode="w") as tar:
         for name, entrant in entrants.items():
             if entrant.house or entrant.folder is None:
-                parcels[name] = Parcel(entrant, fingerprint=fingerprint(entrant))
+                parcels[name] = Parcel(entrant, fingerprint=fingerprint(entrant) if entrant.house else None)
                 continue
             if (key := (entrant.spec, entrant.folder)) not in roots:
                 roots[key] = str(len(roots))
@@ -68,7 +83,15 @@ def unpack(archive: IO[bytes], parcels: Mapping[str, Parcel], folder: Path) -> d
         # `pack` made it, and put the links last so that nothing is written through one.
         tar.extraction_filter = lambda member, _: member
         tar.extractall(folder)
-    return {name: _placed(parcel, folder / parcel.root) for name, parcel in parcels.items()}
+    entrants = {name: _placed(parcel, folder / parcel.root) for name, parcel in parcels.items()}
+    # The sandbox hides these copies as well as the originals, which a shared disk may show.
+    copies = tuple((f"the bot {name}", path) for name, entrant in entrants.items() for path in own_paths(entrant))
+    return {
+        name: replace(
+            each, confinement=each.confinement and replace(each.confinement, bots=each.confinement.bots + copies)
+        )
+        for name, each in entrants.items()
+    }
 
 
 def _placed(parcel: Parcel, root: Path) -> Entrant:
@@ -100,7 +123,7 @@ def _with_words(entrant: Entrant, changes: Mapping[str, str]) -> Entrant:
 def _add(tar: tarfile.TarFile, root: str, entrant: Entrant, withheld: set[object], warn: Callable[[str], None]) -> None:
     assert entrant.folder is not None
     paths, links = {entrant.folder}, set()
-    for top in {found for path in entrant.files for found in _with_imports(path)}:
+    for top in set(entrant.files).union(*(() if entrant.confinement else map(_with_imports, entrant.files))):
         paths.add(top)
         for path in _contents(top, _BUILT if entrant.build else ()):
             (links if path.is_symlink() else paths).add(path)
@@ -147,7 +170,7 @@ def _is_run(folder: Path) -> bool:
 def _is_withheld(path: Path, withheld: set[object]) -> bool:
     if _inode(path) in withheld:
         return True
-    # An event file is told by what it holds, because a resumed run does not know where its own was.
+    # An event file is told by what it holds, so that copies and other events' stay behind too.
     with contextlib.suppress(InputError):
         if path.suffix == ".toml" and path.is_file():
             bots = read_toml(path).get("bot")

@@ -13,19 +13,20 @@ from typing import IO, Any
 from harness.errors import InputError, StartError, UserError
 from harness.events.cluster import relay, scheduler
 from harness.events.cluster.messages import Tried, TryOut
-from harness.events.cluster.parcels import pack
+from harness.events.cluster.parcels import pack, refusal
 from harness.events.cluster.site import Job, Site, Unfit
 from harness.events.slices import Worker, WorkerLost
 from harness.events.tryouts import Trial
 from harness.events.watcher import Watcher
 from harness.records.run import Pairing, Settings
 from harness.rules import Format
+from harness.seats.bluechip.entry import is_started_by_hand
 from harness.seats.entrant import Entrant
 
 # Seconds that play waits for the slower workers, once one has started every bot. They join in later.
 _STRAGGLERS = 10.0
 _MOST_LOSSES = 3
-_SENT_ALONE = "  Only its own file and what it imports were sent. A bot with more files needs a folder and a bot.toml."
+_SENT_ALONE = "  Its folder was not sent. A bot that reads other files there needs a bot.toml."
 
 
 class Cluster:
@@ -41,7 +42,6 @@ class Cluster:
         self._client, self._address, self._secrets = client, address, secrets
         self._archive, self._group, self._watcher = archive, group, watcher
         self._identity = relay.identity()
-        self._entrants: Mapping[str, Entrant] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._sites: dict[str, Site] = {}
         self._leaving: set[asyncio.Task[None]] = set()
@@ -59,18 +59,18 @@ class Cluster:
         self, entrants: Mapping[str, Entrant], pairings: Sequence[Pairing], format: Format, settings: Settings
     ) -> tuple[dict[str, Trial], dict[str, StartError]]:
         """The verdict of the worker that starts the most bots. Workers that start fewer are left out."""
-        if any(entrant.human for entrant in entrants.values()):
-            raise InputError("A person's table is served from this machine. Leave out --cluster.")
-        parcels = pack(entrants, self._secrets, self._archive, self._watcher.warn)
-        self._entrants = entrants
+        for name, entrant in entrants.items():
+            if entrant.human or is_started_by_hand(entrant):
+                raise InputError(f"{name} has to join the table on this machine. Leave out --cluster.")
+        refused = {name: error for name, entrant in entrants.items() if (error := refusal(entrant))}
+        # In their place goes a bot that has no files and does not start.
+        absent = {name: Entrant(name=name, spec="", command=("false",)) for name in refused}
+        parcels = pack({**entrants, **absent}, self._secrets, self._archive, self._watcher.warn)
         self._begin(self._follow(TryOut(parcels, pairings, format, settings)))
-        everyone = len({name for pairing in pairings for name in pairing.players})
+        everyone = len({name for pairing in pairings for name in pairing.players} - refused.keys())
         last_call = float("inf")
         while not self._tried or (len(self._tried) < len(self._sites) and time.monotonic() < last_call):
             await asyncio.sleep(0.02)
-            if self._unfit and not self._sites:
-                reasons = (f"{address}: {reason}" for address, reason in self._unfit.items())
-                raise UserError("\n".join(["No worker of the cluster can play.", *reasons]))
             if any(len(tried.trials) == everyone for tried in self._tried.values()):
                 last_call = min(last_call, time.monotonic() + _STRAGGLERS)
         site, best = max(self._tried.items(), key=lambda each: len(each[1].trials))
@@ -79,7 +79,9 @@ class Cluster:
             self._warn_of(address)
         for each in list(self._tried):
             self._judge(each)
-        return best.trials, {name: self._located(name, error, site) for name, error in best.broken.items()}
+        return best.trials, {
+            name: _located(error, entrants[name], site) for name, error in best.broken.items()
+        } | refused
 
     async def workers(self, settings: Settings, trials: Mapping[str, Trial]) -> Sequence[Worker]:
         self._most_jobs = settings.jobs
@@ -101,6 +103,9 @@ class Cluster:
         was_empty = False
         while True:
             present = await scheduler.threads_by_worker(self._client, self._address)
+            if self._field is None and present and present.keys() <= self._unfit.keys():
+                reasons = (f"{address}: {self._unfit[address]}" for address in present)
+                raise UserError("\n".join(["No worker of the cluster can play.", *reasons]))
             for address in self._sites.keys() - present:
                 self._sites[address].lose()
             for address, threads in present.items():
@@ -165,10 +170,10 @@ class Cluster:
         spare = {Job(site, number) for site in able for number in range(self._tried[site].jobs)} - {*kept}
         self._jobs[:] = [*kept, *sorted(spare, key=lambda job: (job.number, job.site.address))][: self._most_jobs]
 
-    def _located(self, name: str, error: StartError, site: Site) -> StartError:
-        entrant = self._entrants[name]
-        is_loose = entrant.folder is not None and not entrant.house and entrant.folder not in entrant.files
-        return StartError("\n".join([str(error), f"  worker:  {site.address}", *([_SENT_ALONE] if is_loose else [])]))
+
+def _located(error: StartError, entrant: Entrant, site: Site) -> StartError:
+    is_loose = entrant.folder is not None and not entrant.house and entrant.folder not in entrant.files
+    return StartError("\n".join([str(error), f"  worker:  {site.address}", *([_SENT_ALONE] if is_loose else [])]))
 
 
 @contextlib.asynccontextmanager

@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import os
 import pickle
+import re
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from harness.events.slices import Emit, Played, Slice, WorkerLost
 # Seconds without an answer after which a worker is given up, though the scheduler may still list it.
 _PATIENCE = 30.0
 _CHUNK = 2 << 20
+# The scheduler passes on, as text alone, what a worker raised on looking for the relay.
+_NOT_INSTALLED = re.compile(r"(ModuleNotFound|Import|Attribute)Error\b")
 
 
 class Unfit(Exception):
@@ -157,13 +160,11 @@ class Site:
     def _losing(self) -> Iterator[None]:
         try:
             yield
-        except (ImportError, AttributeError) as error:
-            if self._errands or self._client.status != "running":
-                raise self.lose() from None
-            raise Unfit(f"it lacks bridge-harness, or has another version ({error}). Install the same there") from None
         except TimeoutError:
             raise self.lose("stopped answering") from None
-        except Exception:  # Dask has many ways to say that a connection has broken.
+        except Exception as error:  # Dask has many ways to say that a connection has broken.
+            if not self._errands and _NOT_INSTALLED.match(str(error)):
+                raise Unfit(f"it lacks bridge-harness, or has another version: {error}. Install the same") from None
             raise self.lose() from None
 
     def _errand(self, work: Callable[..., Awaitable[None]], *arguments: object) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import pickle
 import signal
 import socket
@@ -98,6 +99,9 @@ class Steward:
         settings = request.settings
         if settings.bidding_only:
             require_solver()
+        if settings.sandbox:
+            # Confined builds' caches go by the bot's folder, so no later run could use them.
+            os.environ["XDG_CACHE_HOME"] = str(self._folder / "cache")
         with self._archive:
             self._entrants = unpack(self._archive, request.parcels, self._folder / "bots")
         trials, broken = await self._venue.try_out(self._entrants, request.pairings, request.format, settings)
