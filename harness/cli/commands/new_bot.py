@@ -17,6 +17,7 @@ def command(
     language = language_named(lang)
     name = write_starter(language, folder)
     # A bare word could be taken for a house robot, or for NAME=SPEC.
-    spec = one_line(shlex.quote(str(folder) if folder.is_absolute() or not folder.name else f"./{folder}"))
+    path = str(folder) if folder.is_absolute() or folder.parts[:1] in ((), ("..",)) else f"./{folder}"
+    spec = one_line(shlex.quote(path))
     print(f"Wrote {name}. Its two decisions are in {one_line(str(folder / DECISIONS[language]))}. Next:\n")
     print(f"  bridge-harness check {spec}\n  bridge-harness match {spec} beginner")
