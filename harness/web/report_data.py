@@ -20,7 +20,7 @@ from harness.rules.dealing import seed_hash
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.text import one_line, printable
 from harness.web import skim
-from harness.web.selection import select
+from harness.web.selection import LISTED_SWINGS, biggest_swings, select
 
 if TYPE_CHECKING:
     from harness.results.analysis import DealAnalysis
@@ -53,6 +53,7 @@ def report_data(log: Log, scoreboard: Scoreboard, boards: Sequence[int], solutio
         ],
         "faults": [_fault(fault) | {"bot": numbers.get(fault["bot"])} for fault in survey.faults],
         "analysis": _accuracy(solutions, numbers) if solutions else None,
+        "listedSwings": LISTED_SWINGS,
         "opensAt": next(iter(asked), None),
     }
 
@@ -118,6 +119,7 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int])
         "rooms": pairing.rooms,
         "units": tally.units,
         "margin": tally.margin,
+        "swings": [unit for _, unit in biggest_swings(tally, LISTED_SWINGS)],
         # Each point: the units so far, the margin on them, and the ends of its interval.
         "running": [
             [units, *(round(units * mean, 2) for mean in (found.mean or 0, *(found.interval or ())))]
@@ -156,12 +158,16 @@ def _deal(deal: Json, sheet: ScoreSheet, solutions: Solutions | None) -> Json:
         "score": deal["score_ns"],
         "auction": " ".join(deal["auction"]),
         "play": " ".join(deal["play"]),
-        "explanations": {each["action"]: printable(each["text"]) for each in deal["explanations"]},
-        "notes": {each["action"]: printable(each["text"]) for each in deal["notes"]},
+        "explanations": _texts(deal["explanations"]),
+        "notes": _texts(deal["notes"]),
         "faults": [_fault(fault) for fault in deal["faults"]],
         "entries": [[entry.side.value, entry.reason, entry.points, entry.game] for entry in entries],
         "analysis": found and _analysis(found),
     }
+
+
+def _texts(texts: Sequence[Json]) -> dict[int, str]:
+    return {each["action"]: text if (text := each["text"]).isprintable() else printable(text) for each in texts}
 
 
 def _fault(fault: Json) -> Json:

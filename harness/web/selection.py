@@ -13,6 +13,8 @@ MOST_DEALS = 2000
 MOST_BYTES = 6_000_000
 # What is kept of a run that cannot be held whole.
 SELECTED_UNITS = 300
+# How many the page lists as the biggest swings, of a match or of the run.
+LISTED_SWINGS = 8
 
 
 def select(
@@ -20,10 +22,15 @@ def select(
 ) -> dict[UnitKey, list[Place]]:
     """The units that were asked for, and as many others as fit, with the places of their deals."""
     shown = last_shown(scoreboard)
-    fewest_deals = sum(tally.units * len(tally.pairing.rooms) for tally in scoreboard.tallies)
-    room = sum(shown) if fewest_deals <= MOST_DEALS else max(SELECTED_UNITS, len(shown))
-    each = max(shown, default=0) if fewest_deals <= MOST_DEALS else room // len(shown) + 1
-    swings = _in_turn(_biggest_swings(tally, each) for tally in scoreboard.tallies)
+    tallies = scoreboard.tallies
+    may_fit = sum(tally.units * len(tally.pairing.rooms) for tally in tallies) <= MOST_DEALS
+    room = sum(shown) if may_fit else max(SELECTED_UNITS, len(shown))
+    each = max(shown, default=0) if may_fit else max(LISTED_SWINGS, room // len(shown) + 1)
+    by_match = [biggest_swings(tally, each) for tally in tallies]
+    listed = heapq.nlargest(
+        LISTED_SWINGS, chain(*by_match), key=lambda key: abs(tallies[key[0] - 1].margins[key[1] - 1])
+    )
+    swings = chain(listed, (key for key in _in_turn(by_match) if key not in listed))
     firsts = _in_turn([(match, unit + 1) for unit in range(min(last, each))] for match, last in enumerate(shown, 1))
     # The same iterator three times: three swings for each of the others.
     ranked = dict.fromkeys(_in_turn([swings, swings, swings, firsts, dict.fromkeys(faulty)]))
@@ -39,7 +46,7 @@ def select(
     return dict(sorted(chosen.items()))
 
 
-def _biggest_swings(tally: Tally, count: int) -> list[UnitKey]:
+def biggest_swings(tally: Tally, count: int) -> list[UnitKey]:
     margins = tally.margins
     biggest = heapq.nlargest(count, range(len(margins)), key=lambda place: abs(margins[place]))
     return [(tally.pairing.number, place + 1) for place in biggest]

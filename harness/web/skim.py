@@ -69,7 +69,7 @@ class Survey:
         for (match, unit), board, _, line in _deal_lines(log):
             if board in boards and unit <= shown[match - 1]:
                 self.units_of[board].add((match, unit))
-            if _NO_FAULTS not in line and unit <= tallies[match - 1].units:
+            if line.rfind(_NO_FAULTS) < 0 and unit <= tallies[match - 1].units:
                 self._add_faults(_parse(line))
             if one_table and unit <= tallies[match - 1].units:
                 self._add_thinking(tallies[match - 1].pairing.players, line)

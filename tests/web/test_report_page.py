@@ -142,7 +142,7 @@ def test_a_tournament_shows_the_results_of_json_and_how_its_bots_were_confined(p
     assert "Sandboxed" in text(page, ".title")
     one, two, three = page.locator(".entrant").all_inner_texts()
     assert "trusted" in one and "nothing granted" in three
-    assert "reading /models; the variables TOKEN; the network; memory of 2,048 MiB" in two
+    assert "reading /models; the variables TOKEN; the network. Its memory was capped at 2,048 MiB" in two
 
     follow(page, page.locator(".tile").first.click, "figcaption")
     low, high = (f"{5 * end:+.0f}".replace("-", "−") for end in result["matches"][0]["interval"])
@@ -157,6 +157,7 @@ def test_a_rubber_has_its_score_sheet(page, tmp_path):
     totals = f"Total {score.rubber[Side.NORTH_SOUTH].total} Total {score.rubber[Side.EAST_WEST].total}"
     show(page, tmp_path, "#match=1&unit=1")
     assert text(page, ".records .bt-sheet tfoot") == totals
+    assert f"{'-'.join(score.rubber.winner.value)} won in {len(deals)} deals" in text(page, ".room-tab")
     assert text(page, ".replay .bt-sheet tfoot") == "Total 0 Total 0"
     show(page, tmp_path, f"#match=1&unit=1&deal={len(deals)}&step=999")
     page.locator(".bt-message").wait_for()

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from harness.web.solutions import Solutions
 
 
@@ -20,6 +22,8 @@ def command(
     ] = False,
 ) -> None:
     """Write a run's report.html: standings, plots and a replay of the deals, in one file."""
+    from rich.console import Console
+
     from harness.records.log import Log
     from harness.results.tally import Scoreboard
     from harness.text import one_line
@@ -27,18 +31,18 @@ def command(
     from harness.web.solutions import Solutions
 
     log = Log(run)
-    scoreboard = Scoreboard(log.run, log)
-    solutions = Solutions(log, scoreboard)
+    console = Console(stderr=True)
+    with console.status("Reading the log"):
+        scoreboard = Scoreboard(log.run, log)
+        solutions = Solutions(log, scoreboard)
     if analyse:
-        _solve(solutions, board or [])
+        _solve(solutions, board or [], console)
     print(one_line(str(write_report(run, scoreboard, boards=board or [], solutions=solutions or None))))
 
 
-def _solve(solutions: "Solutions", boards: list[int]) -> None:
-    from rich.console import Console
+def _solve(solutions: "Solutions", boards: list[int], console: "Console") -> None:
     from rich.progress import MofNCompleteColumn, Progress
 
-    console = Console(stderr=True)
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
         task = progress.add_task("Solving", visible=False)
         try:
@@ -46,5 +50,5 @@ def _solve(solutions: "Solutions", boards: list[int]) -> None:
                 boards, lambda done, total: progress.update(task, completed=done, total=total, visible=True)
             )
         except KeyboardInterrupt:
-            console.print("What is solved so far is kept: --analyse carries on from there, and `report` shows it.")
+            console.print("What is solved is kept: `report` shows it, and --analyse carries on.")
             raise

@@ -103,7 +103,9 @@ const scored = (deal) => [outcome(deal), " ", el("span.score", forSide(deal.scor
 function roomResult(deals) {
   if (!deals.length) return el("span.quiet", "not played");
   if (!isRubber) return scored(deals.at(-1));
-  return [el("span.outcome", plural(deals.length, "deal")), " ", el("span.score", forSide(sum(deals.map((deal) => deal.score))))];
+  const [winner] = deals.at(-1).entries.find(([, reason]) => reason === "rubber") ?? [];
+  const ending = `${winner ? `${WORDS.sides[winner]} won in` : "No winner after"} ${plural(deals.length, "deal")}`;
+  return [el("span.outcome.ending", ending), " ", el("span.score", forSide(sum(deals.map((deal) => deal.score))))];
 }
 
 function faultText({ kind, detail, attempted }) {

@@ -176,10 +176,12 @@ function replay(unit, room, deal, firstStep) {
 
   function draw(target) {
     step = Math.max(0, Math.min(last, target));
-    table.show(positionAt(story, step, viewer));
+    const position = positionAt(story, step, viewer);
+    table.show(position);
     slider.value = step;
     for (const each of views) each.setAttribute("aria-pressed", each.value === viewer);
-    now.replaceChildren(el("p", caption(story, step)), ...(actions[step - 1] ? remarks(actions[step - 1], viewer) : []));
+    const meaning = position.auction[step - 1]?.explanation;
+    now.replaceChildren(el("p", caption(story, step), meaning && ` (${meaning})`), ...(actions[step - 1] ? remarks(actions[step - 1], viewer) : []));
     comment();
   }
 

@@ -1,6 +1,5 @@
 /* The report's pages for a run and for a match, and the addresses that lead to them. */
 
-const SWINGS = 8;
 const KINDS = ["illegal", "malformed", "error", "timeout", "crash"];
 const scoreText = (score) => (isTeams ? number(score, 2) : signed(score));
 const matchAddress = (match) => address({ match: match.number });
@@ -129,7 +128,7 @@ function unitGrid(some, { named = false } = {}) {
       named && ["Match", (unit) => matchName(matchOf(unit)), ".name.wide"],
       ...matches[0].rooms.map((_, room) => [roomName(room), (unit) => roomResult(unit.rooms[room]), ".result"]),
       !isRubber && some.some(par) && ["Par", (unit) => par(unit) && scored(par(unit)), ".result.wide"],
-      !run.oneTable && [`${capital(MARGINS)}s`, (unit) => swing(unit), ".name"],
+      run.oneTable ? ["", (unit) => el("a", { href: unitAddress(unit) }, "Replay ›"), ".number"] : [`${capital(MARGINS)}s`, (unit) => swing(unit), ".name"],
     ],
     some,
     { link: unitAddress },
@@ -137,9 +136,10 @@ function unitGrid(some, { named = false } = {}) {
 }
 
 function swingsCard(some, named) {
-  const biggest = some.filter((unit) => unit.margin).sort((one, other) => Math.abs(other.margin) - Math.abs(one.margin));
+  const listed = some.filter((unit) => unit.margin && matchOf(unit).swings.includes(unit.unit));
+  const biggest = listed.sort((one, other) => Math.abs(other.margin) - Math.abs(one.margin));
   const title = run.oneTable ? "Biggest scores" : "Biggest swings";
-  return biggest.length > 0 && (named || some.length > 1) && card(title, unitGrid(biggest.slice(0, SWINGS), { named }));
+  return biggest.length > 0 && (named || some.length > 1) && card(title, unitGrid(biggest.slice(0, data.listedSwings), { named }));
 }
 
 function selectionNote(some, played) {
@@ -148,7 +148,7 @@ function selectionNote(some, played) {
     held < played &&
     el(
       "p.note.selection",
-      `This page holds ${number(held)} of ${plural(played, run.unitNoun)}: each match's biggest swings, its first ${run.unitNoun}s, and the first with faults. `,
+      `This page holds ${number(held)} of ${plural(played, run.unitNoun)}, chosen from each match's biggest swings, its first ${run.unitNoun}s, and the first with faults. `,
       el("code", "bridge-harness report RUN --board N"),
       " shows any other.",
     )
@@ -215,16 +215,16 @@ const facts = (pairs) => el("dl", pairs.filter((pair) => pair?.[1]).map(([term, 
 function confinement(bot) {
   if (bot.trusted) return "Trusted: it ran at an address of its own, where the referee could neither confine it nor keep its seats apart.";
   if (bot.spec === "human") return null;
-  if (!run.settings.sandbox) return "None: it could read whatever its user can.";
+  if (!run.settings.sandbox) return "Not confined.";
   const { read, env, network, memory } = bot.grants;
   const listed = (values) => [values ?? []].flat().join(", ");
   const granted = [
     listed(read) && `reading ${listed(read)}`,
     listed(env) && `the variables ${listed(env)}`,
     network && "the network",
-    memory && `memory of ${typeof memory === "number" ? `${number(memory / 2 ** 20)} MiB` : memory}`,
   ].filter(Boolean);
-  return granted.length ? `Confined, and granted ${granted.join("; ")}.` : "Confined, with nothing granted.";
+  const cap = memory ? ` Its memory was capped at ${number(memory / 2 ** 20)} MiB.` : "";
+  return (granted.length ? `Confined, and granted ${granted.join("; ")}.` : "Confined, with nothing granted.") + cap;
 }
 
 function botsCard() {
@@ -309,6 +309,8 @@ function route() {
 }
 
 addEventListener("hashchange", route);
+// Stepping leaves the address as it was, so a link to that same address has to be followed by hand.
+addEventListener("click", ({ target }) => player && target.closest("a")?.hash === location.hash && route());
 addEventListener("keydown", (event) => {
   if (!player || event.ctrlKey || event.metaKey || event.altKey) return;
   const link = [...document.querySelectorAll("a[data-key][href]")].find((each) => each.dataset.key === event.key.toLowerCase());
