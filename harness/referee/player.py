@@ -77,12 +77,16 @@ class Player:
         """The response and the seconds that it took. Raises `Failure`."""
         assert self.connection is not None
         link, clock, request = self.connection.link, self._settings.move_time, view.request(kind, items)
-        hang_time = None if self.connection.entrant.human else self._settings.hang_time
+        hang_time, grace = self._settings.hang_time, max(clock or 0, _LATE_GRACE)
+        if self.connection.entrant.human:
+            # People have no restart to be spared, and their table waits off the clock while they watch the others.
+            hang_time, grace = None, CLOCK_MARGIN
+            clock = clock if kind == pb.PlayRequest.TURNS_FIELD_NUMBER else None
         try:
             if clock is None:
                 response, seconds = await link.ask(request, hang_time)
             else:
-                response, seconds = await link.ask(request, clock + max(clock, _LATE_GRACE), tick=0.02)
+                response, seconds = await link.ask(request, clock + grace, tick=0.02)
         except LinkError as error:
             if error.kind == "timeout" and clock is not None:
                 raise await self._drop(
