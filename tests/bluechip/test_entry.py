@@ -1,0 +1,53 @@
+import pytest
+
+from harness.errors import InputError
+from harness.events.options import Options
+from harness.events.plan import make_plan
+from harness.seats.specs import parse_bot
+from tests.bluechip.helpers import manifest, scripted
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"protocol": "blue chip"}, "Did you mean 'bluechip'"),
+        ({"protocol": "grpc", "command": ["x"], "timing": False}, "'timing' is only for a bot with protocol"),
+        ({"command": ["x", "{host}"]}, "needs {port}"),
+        ({"command": []}, "'command' must be"),
+        ({"command": ["x", "{port}"], "port": 2000}, "'port' is for a client with no 'command'"),
+        ({"build": ["make"]}, "'build' has no use without a 'command'"),
+        ({"port": 65533}, "'port' must be"),
+        ({"port": "2000"}, "'port' must be"),
+        ({"host": ""}, "'host' must be"),
+        ({"timing": "no"}, "'timing' must be true or false"),
+        ({"lead_pause": -1}, "'lead-pause' must be"),
+        ({"alert": True}, "Did you mean 'alerts'"),
+    ],
+)
+def test_a_wrong_manifest_is_explained(tmp_path, keys, message):
+    with pytest.raises(InputError, match=message):
+        parse_bot(str(manifest(tmp_path, **keys)))
+
+
+def test_only_a_client_started_by_hand_is_trusted(tmp_path):
+    assert parse_bot(str(manifest(tmp_path / "a"))).trusted
+    assert not parse_bot(str(scripted(tmp_path / "b"))).trusted
+
+
+@pytest.mark.parametrize(
+    ("keys", "options", "warning"),
+    [
+        ({}, {}, None),
+        ({}, {"format": "rubber"}, "has no part-scores"),
+        ({}, {"option": ("chip.timing=false",)}, "cannot send --option"),
+        ({}, {"bidding_only": True}, "is started again after each contract"),
+        ({"skips-play": True}, {"bidding_only": True}, None),
+    ],
+)
+def test_warnings(tmp_path, keys, options, warning):
+    if options.get("bidding_only"):
+        pytest.importorskip("endplay")
+    warned = []
+    entrants = [parse_bot(str(scripted(tmp_path / "chip", **keys))), parse_bot("beginner")]
+    make_plan("match", entrants, Options(**options), warned.append)
+    assert [warning in each and each.startswith("chip ") for each in warned] == ([True] if warning else [])

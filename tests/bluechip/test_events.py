@@ -1,0 +1,205 @@
+"""Blue Chip bots through the real command, with gRPC bots at the same table."""
+
+import json
+import re
+import shutil
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.bluechip.helpers import CLIENT, PLACES, manifest, scripted
+from tests.support import cli, event, launch, log_lines, processes_marked, write_bot
+
+BOARDS = ("--format", "teams", "--seed", "bluechip")
+# South defends, and then opens 1NT.
+DEALS = """
+[Board "1"]
+[Deal "E:AKQ.KQ2.AT65.Q95 J52.AJ8.Q7432.K7 874.97543..AT643 T963.T6.KJ98.J82"]
+
+[Board "2"]
+[Deal "N:T963.T6.KJ98.J82 J52.J98.Q7432.K7 AKQ.KQ2.AT65.Q95 874.A7543..AT643"]
+"""
+ENDED_WELL = "The session ended well"
+
+
+def south_plays(folder, bot, *options):
+    """Each deal's faults, and whether the adapter gave default actions in it; and what the client printed."""
+    (folder / "deals.pbn").write_text(DEALS)
+    event(folder / "run", "play", "--south", bot, *BOARDS, "--deals", folder / "deals.pbn", *options)
+    deals = log_lines(folder / "run", "deal")
+    faults = [[(fault["seat"], fault["kind"]) for fault in deal["faults"]] for deal in deals]
+    defaults = [any("A default action" in note["text"] for note in deal["notes"]) for deal in deals]
+    return faults, defaults, (folder / "run" / "bots" / f"{bot.name}-1-open-S.log").read_text()
+
+
+def test_a_match_verifies_and_leaves_no_process(tmp_path):
+    bot = scripted(tmp_path / "chip", "after-call= Alert. Mine")
+    result = event(tmp_path / "run", "match", bot, "beginner", *BOARDS, "--count", 3, env={"MARK": str(tmp_path)})
+    assert [line["faults"] for line in result["standings"]] == [0, 0]
+    assert all(
+        {"Mine"} <= {each["text"] for each in deal["explanations"]} for deal in log_lines(tmp_path / "run", "deal")
+    )
+    outputs = [path.read_text() for path in (tmp_path / "run" / "bots").glob("chip-*")]
+    assert [(output.count("Client started"), output.count("> End of session")) for output in outputs] == [(1, 1)] * 4
+    assert not processes_marked(f"MARK={tmp_path}")
+    cli("verify", tmp_path / "run")
+
+
+def test_a_slow_restart_is_off_the_clock(tmp_path):
+    bot = scripted(tmp_path / "chip", "call=South redoubles", "start-delay=3.5")
+    faults, defaults, output = south_plays(tmp_path, bot, "--move-time", 3)
+    assert (faults, defaults) == ([[("S", "illegal")], []], [True, False])
+    assert output.count("Client started") == 2
+
+
+@pytest.mark.parametrize(
+    ("quirk", "options", "kind"),
+    [
+        ("cards=exit", [], "crash"),
+        pytest.param("call=sleep60", ["--hang-time", 4], "timeout", marks=pytest.mark.slow),
+        # Late, but soon enough that the referee keeps the adapter.
+        pytest.param("call=sleep3.5", ["--move-time", 3], "timeout", marks=pytest.mark.slow),
+    ],
+)
+def test_a_breakdown_is_one_fault_and_the_next_deal_is_played(tmp_path, quirk, options, kind):
+    faults, defaults, output = south_plays(tmp_path, scripted(tmp_path / "chip", quirk), *options)
+    assert (faults, defaults) == ([[("S", kind)], []], [True, False])
+    assert output.count("Client started") == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (
+            [sys.executable, "-S", "-c", "print('No licence'); raise SystemExit(4)", "{port}"],
+            "chip did not start: it exited with status 4 before it had taken its seat.*last output:.*\n    No licence",
+        ),
+        pytest.param(["no-such-program", "{port}"], "it needs 'no-such-program', which is not", marks=pytest.mark.slow),
+    ],
+)
+def test_a_client_that_does_not_start_is_explained(tmp_path, command, said):
+    done = cli("match", manifest(tmp_path / "chip", command=command), "random", "--out", tmp_path / "run", status=2)
+    assert re.search(said, done.stderr, re.DOTALL), done.stderr
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.slow
+def test_a_client_that_never_connects_is_stopped_with_its_children(tmp_path):
+    bot = manifest(tmp_path / "chip", command=["sh", "-c", "sleep 600 & wait", "{port}"])
+    done = cli("check", bot, "--start-time", 5, status=2, env={"MARK": str(tmp_path)})
+    assert "within 5 s (see --start-time)" in done.stdout
+    assert not processes_marked(f"MARK={tmp_path}")
+
+
+def by_hand(arguments, quirks=(), before=lambda host, port, seat: None):
+    """Runs an event, starting a client wherever the referee asks for one. Gives the requests and the last lines."""
+    asked, clients = [], []
+    with launch(*arguments) as referee:
+        try:
+            for line in referee.stderr:
+                if found := re.match(r"chip: (\w+) should (.*) to (.*):(\d+) ", line):
+                    seat, what, host, port = found.groups()
+                    asked.append((seat, what, port))
+                    assert host == "127.0.0.1"
+                    before(host, port, seat)
+                    command = [*CLIENT, host, port, seat, "Mine", *quirks]
+                    clients.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+            assert referee.wait() == 0
+            return asked, [client.communicate(timeout=60)[0].splitlines()[-1] for client in clients]
+        finally:
+            for process in (referee, *clients):
+                process.kill()
+
+
+def test_by_hand_each_seat_connects_once(tmp_path):
+    silent = []
+
+    def wrong_callers(host, port, seat):
+        silent.append(socket.create_connection((host, int(port))))
+        with socket.create_connection((host, int(port))) as wrong, wrong.makefile("rb") as answer:
+            wrong.sendall(
+                f'Connecting "x" as {"West" if seat == "East" else "East"} using protocol version 18\r\n'.encode()
+            )
+            assert f"is {seat}'s" in answer.readline().decode()
+
+    # On a clock, two jobs would share out even these two boards.
+    options = [*BOARDS, "--count", 2, "--jobs", 2, "--move-time", 30, "--out", tmp_path / "run"]
+    asked, endings = by_hand(["match", "random", manifest(tmp_path / "chip"), *options], before=wrong_callers)
+    for connection in silent:
+        connection.close()
+    assert sorted(each[:2] for each in asked) == [(seat, "connect") for seat in ("East", "North", "South", "West")]
+    assert endings == [ENDED_WELL] * 4
+    assert [deal["faults"] for deal in log_lines(tmp_path / "run", "deal")] == [[]] * 4
+    assert [bot["trusted"] for bot in log_lines(tmp_path / "run", "run")[0]["bots"]] == [False, True]
+
+
+@pytest.mark.slow
+def test_by_hand_a_client_is_asked_back_after_a_fault(tmp_path):
+    options = ["--south", manifest(tmp_path / "chip"), *BOARDS, "--count", 2, "--json", "--out", tmp_path / "run"]
+    asked, endings = by_hand(["play", *options], ["call=South redoubles"])
+    assert asked == [("South", "connect", asked[0][2]), ("South", "start afresh and connect", asked[0][2])]
+    assert endings[1] == ENDED_WELL
+    assert [len(deal["faults"]) for deal in log_lines(tmp_path / "run", "deal")] == [1, 0]
+
+
+@pytest.mark.slow
+def test_by_hand_a_port_in_use_is_explained(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = cli("check", manifest(tmp_path / "chip", port=port - 2), status=2)
+    assert f"cannot be given port {port} on 127.0.0.1" in done.stdout
+
+
+def test_check_plays_whole_deals_and_says_what_does_not_apply(tmp_path):
+    bot = scripted(tmp_path / "chip", "call=North redoubles", "board=1")
+    result = json.loads(cli("check", bot, "--count", 2, "--json", status=1).stdout)
+    assert [(case["name"], case["status"]) for case in result["cases"]] == [
+        ("start", "pass"),
+        ("deals-north", "fail"),
+        *((f"deals-{seat}", "pass") for seat in ("east", "south", "west")),
+    ]
+    skipped = {case["name"]: case["detail"] for case in result["skipped"]}
+    assert "does not apply to a Blue Chip client" in skipped["restart"]
+
+
+@pytest.mark.slow
+def test_an_alert_reaches_the_opponents_alone(tmp_path):
+    talker = write_bot(
+        tmp_path / "talker.py",
+        """
+        class Talker(Bot):
+            def call(self, turn):
+                return Action(Call.PASS, explanation=f"♥ from\\n{turn.seat}")
+
+            def play(self, turn):
+                return turn.legal_cards[0]
+        """,
+    )
+    bot = scripted(tmp_path / "chip", "alerts", alerts=True)
+    faults, _, output = south_plays(tmp_path, bot, "--north", talker, "--east", talker)
+    assert faults == [[], []]
+    assert "> East passes Alert. H from East\n" in output
+    assert "> North passes\n" in output and "from North" not in output
+
+
+@pytest.mark.slow
+def test_bidding_only_costs_no_fault(tmp_path):
+    pytest.importorskip("endplay")
+    faults, defaults, output = south_plays(tmp_path, scripted(tmp_path / "chip"), "--bidding-only")
+    assert (faults, defaults) == ([[], []], [False, False])
+    assert output.count("Client started") == output.count("> Start of board") == 2
+
+
+@pytest.mark.slow
+def test_in_the_sandbox(tmp_path):
+    if not shutil.which("bwrap") or subprocess.run(["bwrap", "--unshare-all", "--bind", "/", "/", "true"]).returncode:
+        pytest.skip("needs bubblewrap")
+    bot = manifest(tmp_path / "chip", command=["{python}", "client.py", *PLACES, "call=South redoubles"])
+    shutil.copy(CLIENT[-1], bot)
+    faults, defaults, _ = south_plays(tmp_path, bot, "--sandbox")
+    assert (faults, defaults) == ([[("S", "illegal")], []], [True, False])
+
+    options = ["--south", manifest(bot), "--sandbox", "--json", "--out", tmp_path / "by-hand"]
+    assert by_hand(["play", *options])[1] == [ENDED_WELL]
