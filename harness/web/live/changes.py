@@ -1,0 +1,24 @@
+"""One signal for all that changes at the table."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+
+class Changes:
+    def __init__(self) -> None:
+        self._event = asyncio.Event()
+
+    def announce(self) -> None:
+        self._event.set()
+        self._event = asyncio.Event()
+
+    async def next(self, seconds: float | None = None) -> None:
+        """Waits for a change, or for that long."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._event.wait()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self.next()

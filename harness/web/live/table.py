@@ -1,0 +1,117 @@
+"""The people at the table, and when it waits for them.
+
+The referee times a person's turns but not their updates. So the table waits by putting off its answer to an update:
+before a deal until the people ask for it, and before a person's turn until their page has caught up.
+"""
+
+import asyncio
+import contextlib
+import hmac
+from collections.abc import Iterable
+
+from harness.records.deal import DealRecord
+from harness.records.run import Run
+from harness.rules import Seat
+from harness.sdk import Update
+from harness.web.live.changes import Changes
+from harness.web.live.entry import HUMAN
+from harness.web.live.person import Person
+from harness.web.live.scenes import Json, acting, chooses_for, final_scene, scenes_of
+from harness.web.live.scores import Scores
+
+# Seconds for a page that was away at the end of the run to come back for the result.
+_LAST_CALL = 10.0
+
+
+class LiveTable:
+    """Nobody sits at it until `begin`."""
+
+    def __init__(self) -> None:
+        self.changes = Changes()
+        self.people: dict[Seat, Person] = {}
+        self.move_time: float | None = None
+        self.is_closed = False
+        self._event: Json = {}
+        self._scores: Scores
+        self._deals_ended = 0
+        self._is_between_deals = True
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def begin(self, run: Run, earlier: Iterable[DealRecord]) -> None:
+        named = {bot.name: bot for bot in run.bots}
+        seated = {seat: named[name] for seat, name in zip(Seat, run.matches[0].players, strict=True)}
+        self.move_time = run.settings.move_time
+        self._event = {
+            "format": run.format.value,
+            "count": run.count,
+            "clock": self.move_time,
+            "biddingOnly": run.settings.bidding_only,
+            "players": {seat.value: bot.name for seat, bot in seated.items()},
+            "systems": {seat.value: bot.system for seat, bot in seated.items()},
+        }
+        self._scores = Scores(run.format)
+        for deal in earlier:
+            self._scores.add(deal)
+        for seat, bot in seated.items():
+            if bot.spec == HUMAN:
+                person = self.people[seat] = Person(seat, bot.name, seated[seat.partner].spec, self.changes)
+                self._tasks.append(asyncio.create_task(person.show_scenes(self._goes_on)))
+
+    def person_with(self, token: str) -> Person | None:
+        given = token.encode(errors="replace")
+        return next((each for each in self.people.values() if hmac.compare_digest(each.token.encode(), given)), None)
+
+    def state(self, person: Person) -> Json:
+        """All that a person's page is told."""
+        people = self.people.values()
+        return {
+            **self._event,
+            **person.state(),
+            "seat": person.seat.value,
+            "away": [each.seat.value for each in people if not each.pages],
+            "awaited": [each.seat.value for each in self._awaited()] if self._is_between_deals else [],
+            "closed": self.is_closed,
+        }
+
+    async def hear(self, update: Update) -> None:
+        """Returns when the referee may go on."""
+        person = self.people[update.seat]
+        if not update.action_number:
+            await self.changes.until(lambda: not self._is_between_deals or not self._awaited())
+            self._is_between_deals = False
+        person.queue(scenes_of(update, self._scores.score()))
+        # At the end too, or the terminal would show the hands while the page is still playing them.
+        if update.score_north_south is not None or chooses_for(update, acting(update)):
+            await person.catch_up()
+
+    def deal_ended(self, deal: DealRecord, is_last: bool) -> None:
+        self._deals_ended += 1
+        self._is_between_deals = True
+        score, result = self._scores.add(deal)
+        result |= {"name": self._deals_ended, "isLast": is_last}
+        for person in self.people.values():
+            person.is_ready = False
+            if (before := person.latest_scene) is not None:
+                person.queue([final_scene(before, deal, score, result)])
+
+    async def see_out(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_CALL):
+                await self.changes.until(lambda: all(each.has_seen_the_end for each in self.people.values()))
+
+    def close(self) -> None:
+        self.is_closed = True
+        self.changes.announce()
+        for task in self._tasks:
+            task.cancel()
+
+    def _awaited(self) -> list[Person]:
+        """Who keeps the next deal waiting. On a clock, somebody who has left does not hold up the others."""
+        awaited = [each for each in self.people.values() if not each.is_ready]
+        if self.move_time is not None and self._deals_ended and len(awaited) < len(self.people):
+            return [each for each in awaited if each.pages]
+        return awaited
+
+    def _goes_on(self) -> bool:
+        """With no clock the cards stay as they are while nobody is looking."""
+        return self.move_time is not None or any(each.pages for each in self.people.values())
