@@ -47,6 +47,7 @@ def test_a_match_verifies_and_leaves_no_process(tmp_path):
     cli("verify", tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_a_slow_restart_is_off_the_clock(tmp_path):
     bot = scripted(tmp_path / "chip", "call=South redoubles", "start-delay=3.5")
     faults, defaults, output = south_plays(tmp_path, bot, "--move-time", 3)
@@ -113,6 +114,7 @@ def by_hand(arguments, quirks=(), before=lambda host, port, seat: None):
                 process.kill()
 
 
+@pytest.mark.slow
 def test_by_hand_each_seat_connects_once(tmp_path):
     silent = []
 
@@ -152,6 +154,7 @@ def test_by_hand_a_port_in_use_is_explained(tmp_path):
     assert f"cannot be given port {port} on 127.0.0.1" in done.stdout
 
 
+@pytest.mark.slow
 def test_check_plays_whole_deals_and_says_what_does_not_apply(tmp_path):
     bot = scripted(tmp_path / "chip", "call=North redoubles", "board=1")
     result = json.loads(cli("check", bot, "--count", 2, "--json", status=1).stdout)
