@@ -133,13 +133,14 @@ def test_what_cannot_be_confined_is_said(tmp_path):
 def test_a_blue_chip_client_plays_over_the_sandboxs_own_loopback(tmp_path):
     bot = manifest(tmp_path / "bot", command=["{python}", "-S", "client.py", *PLACES])
     shutil.copy(CLIENT[-1], bot)
-    cli("play", "--north", bot, "--robots", "random", "--sandbox", "--count", 2, "--jobs", 1, "--out", tmp_path / "run")
+    options = "--robots", "random", "--format", "teams", "--sandbox", "--count", 2, "--jobs", 1
+    cli("play", "--north", bot, *options, "--out", tmp_path / "run")
     assert [deal["faults"] for deal in counted_deals(tmp_path / "run")] == [[], []]
 
 
 def test_a_blue_chip_client_that_is_started_by_hand_can_reach_its_seat(tmp_path):
     port = free_port()
-    seats = "--north", manifest(tmp_path / "bot", port=port), "--robots", "random"
+    seats = "--north", manifest(tmp_path / "bot", port=port), "--robots", "random", "--format", "teams"
 
     def client_played():
         assert referee.poll() is None, referee.stderr.read()

@@ -31,7 +31,7 @@ def _resident(process: str) -> int:
     if size := _bytes(f"{process}/status", _RESIDENT):
         return size
     # A process whose first thread has ended shows its memory under the others.
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, IndexError):
         return _bytes(f"{process}/task/{os.listdir(f'{process}/task')[-1]}/status", _RESIDENT)
     return 0
 
