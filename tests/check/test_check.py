@@ -29,7 +29,7 @@ def statuses(result):
     ["random", "beginner", *(pytest.param(robot, marks=pytest.mark.slow) for robot in ("intermediate", "expert"))],
 )
 def test_a_house_robot_passes(robot):
-    result = check(robot, *(["--count", 1] if robot == "expert" else []))
+    result = check(robot, *(["--count", 1, "--option", "expert.samples=2"] if robot == "expert" else []))
     assert set(statuses(result).values()) == {"pass"}
     assert [case["name"] for case in result["skipped"]] == ["fault-update", "clock"]
     assert result["ready"]["name"] == robot.title()
