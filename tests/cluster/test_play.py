@@ -112,5 +112,5 @@ def test_a_run_waits_for_workers_takes_on_new_ones_and_stops_without_its_schedul
     assert coordinator.returncode == 2, said
     assert f"Lost the connection to the Dask scheduler at {dask.address}" in said
     assert "bridge-harness resume" in said
-    assert "Traceback" not in said
+    assert "Traceback" not in said and "distributed." not in said, said
     wait_for(lambda: not dask.leftovers())

@@ -27,10 +27,7 @@ async def connect(address: str) -> AsyncIterator[Any]:
         import distributed
     except ImportError as error:
         raise InputError(f"--cluster needs Dask ({error}). Install it: pip install 'bridge-harness[cluster]'") from None
-    # Dask logs a traceback for every broken connection; we say in a line what it means for the run.
-    for name in ("distributed", "tornado"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    warnings.filterwarnings("ignore", module=r"distributed\.")
+    _quieten()
     client = None
     try:
         try:
@@ -59,6 +56,22 @@ async def threads_by_worker(client: Any, address: str) -> dict[str, int]:
             return dict(await client.nthreads())
     except Exception:
         raise UserError(f"Lost the connection to the Dask scheduler at {address}.") from None
+
+
+def _quieten() -> None:
+    """Dask logs a traceback for every broken connection; we say in a line what it means for the run."""
+
+    def is_ours(record: logging.LogRecord) -> bool:
+        trace = record.exc_info and record.exc_info[2]
+        return not (trace and trace.tb_frame.f_globals.get("__name__", "").startswith("distributed."))
+
+    for name in ("tornado", *logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("distributed", "tornado"):
+            logger = logging.getLogger(name)
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
+    # Where the errors of Dask's abandoned background tasks end up.
+    logging.getLogger("asyncio").addFilter(is_ours)
+    warnings.filterwarnings("ignore", module=r"distributed\.")
 
 
 def _connect_timeout(settings: Any) -> object:
