@@ -16,7 +16,7 @@ from reference_bots.intermediate.bidding.rule import Asks
 from reference_bots.intermediate.bidding.system import Reading, reading_of
 
 # Partner trusts the system, so leaving it must gain this many IMPs.
-_MARGIN = 0.5
+_MARGIN = 1.0
 _ERRORS = [NormalDist(0, ERROR).inv_cdf((place + 0.5) / 5) for place in range(5)]
 _ANSWERS = (Asks.MAJOR, Asks.TRANSFER, Asks.ACES)
 
@@ -48,7 +48,10 @@ def choose(turn: Turn, effort: Effort) -> tuple[Call, str]:
 
 
 def _rivals(reading: Reading, hand: Hand, book: Call) -> list[Call]:
-    """The calls of a slightly stronger or weaker hand, and the contracts that might be right."""
+    """The calls of a slightly stronger or weaker hand, and the contracts that might be right.
+
+    Slams are not among those: the estimate of tricks is too hopeful there.
+    """
     at = reading.at
     if (
         at.last_bid is None
@@ -63,7 +66,7 @@ def _rivals(reading: Reading, hand: Hand, book: Call) -> list[Call]:
     if at.partners_actions:
         together = points + at.partner.hcp[0]
         if together >= 22:
-            calls += [bid(3, None), bid(6, None) if together >= 29 else None]
+            calls.append(bid(3, None))
         for suit in Suit:
             trumps = len(hand[suit]) + max(1, at.partner.promised(suit))
             if trumps >= 7:
@@ -71,7 +74,6 @@ def _rivals(reading: Reading, hand: Hand, book: Call) -> list[Call]:
                 calls.append(
                     bid(at.game_level(suit), suit) if together + trumps >= (26 if suit.is_major else 30) else None
                 )
-                calls.append(bid(6, suit) if together + trumps >= 33 else None)
     if at.last_bid.level >= 3 or at.is_last_chance:
         calls.append(Call.DOUBLE)
     legal = at.auction.legal_calls

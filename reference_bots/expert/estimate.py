@@ -1,60 +1,54 @@
-"""A side's double-dummy tricks, estimated a thousand times faster than a solve.
+"""A side's double-dummy tricks, estimated hundreds of times faster than a solve.
 
 The weights are a least-squares fit to solved deals: `scripts/fit-estimate` prints them.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 
-from harness.rules import Card, Hand, Rank, Seat, Suit
+from harness.rules import Hand, Rank, Seat, Suit
 
 IN_NOTRUMP = {
-    "aces": 1.375,
-    "base": -0.025,
-    "jacks": 0.367,
-    "kings": 0.942,
-    "open suits": -0.089,
-    "queens": 0.617,
-    "singletons and voids": -0.054,
-    "tens": 0.201,
-    "their long cards": -0.116,
-    "top losers": -0.22,
-    "top winners": 0.127,
-    "winners": 0.013,
-    "winners over nine": -0.007,
-    "winners, if a suit is open": 0.013,
+    "aces": 1.537,
+    "base": -0.992,
+    "jacks": 0.287,
+    "kings": 0.924,
+    "queens": 0.561,
+    "tens": 0.138,
+    "their best suit": -0.319,
+    "their long cards": 0.02,
+    "top losers": -0.017,
+    "top winners": 0.147,
+    "top winners with no time to cash": -0.356,
+    "winners": 0.127,
+    "winners with no time to cash": -0.151,
 }
 IN_A_SUIT = {
-    "aces": 1.369,
-    "base": 1.275,
-    "jacks": 0.191,
-    "kings": 0.836,
-    "long trumps": 0.27,
-    "losers": -0.15,
-    "queens": 0.441,
-    "ruffs": 0.14,
-    "short trumps": 0.082,
-    "shortness with the long trumps": 0.193,
-    "tens": 0.069,
-    "their singletons and voids": -0.311,
-    "their trumps": -0.371,
-    "top losers": -0.158,
-    "top winners": -0.048,
-    "trump aces": 2.013,
-    "trump jacks": 0.507,
-    "trump kings": 1.421,
-    "trump losers": 0.157,
-    "trump queens": 0.937,
-    "trump tens": 0.244,
-    "trump top winners": -0.12,
-    "trump winners": 0.113,
-    "trumps short of eight": -0.637,
-    "wasted honours": -0.105,
-    "winners": 0.029,
-    "winners over ten": -0.035,
+    "aces": 1.233,
+    "base": 2.168,
+    "jacks": 0.201,
+    "kings": 0.794,
+    "long trumps": 0.267,
+    "losers": -0.129,
+    "queens": 0.438,
+    "ruffs": 0.155,
+    "short trumps": 0.006,
+    "shortness with the long trumps": 0.186,
+    "tens": 0.061,
+    "their singletons and voids": -0.338,
+    "their trumps": -0.398,
+    "top losers": -0.219,
+    "trump aces": 1.877,
+    "trump jacks": 0.554,
+    "trump kings": 1.38,
+    "trump queens": 0.949,
+    "trump tens": 0.265,
+    "trumps short of eight": -0.716,
+    "wasted honours": -0.088,
 }
-# The standard deviation of the estimate's error.
-ERROR = 0.85
+# About the standard deviation of the estimate's error, in tricks.
+ERROR = 0.9
+_SUITS = tuple(Suit)
 _HONOURS = {Rank.ACE: "aces", Rank.KING: "kings", Rank.QUEEN: "queens", Rank.JACK: "jacks", Rank.TEN: "tens"}
 
 
@@ -68,64 +62,49 @@ def features(hands: Mapping[Seat, Hand], declarer: Seat, trump: Suit | None) -> 
     if trump is not None and len(long[trump]) < len(short[trump]):
         long, short = short, long
     left, right = hands[declarer.left], hands[declarer.right]
-    counts = Counter({"base": 1})
-    winners = losers = 0
-    for suit in Suit:
-        ours, theirs = sorted(long[suit] + short[suit], key=_rank), sorted(left[suit] + right[suit], key=_rank)
+    counts = defaultdict(int, base=1)
+    for suit in _SUITS:
+        ours = sorted([card.rank for card in long[suit] + short[suit]], reverse=True)
+        theirs = sorted([card.rank for card in left[suit] + right[suit]], reverse=True)
         few, many = sorted((len(long[suit]), len(short[suit])))
-        their_many = max(len(left[suit]), len(right[suit]))
-        kind = "trump " if suit is trump else ""
-        for card in ours:
-            if card.rank >= Rank.TEN:
-                counts[kind + _HONOURS[card.rank]] += 1
-        won, lost, tops, their_tops = _play_out(ours[::-1][:many], theirs[::-1][:their_many])
-        counts[kind + "winners"] += won
-        counts[kind + "top winners"] += tops
-        winners += won
+        their_few, their_many = sorted((len(left[suit]), len(right[suit])))
+        for rank in ours:
+            if rank in _HONOURS:
+                counts["trump " * (suit is trump) + _HONOURS[rank]] += 1
+        ours, theirs = ours[:many], theirs[:their_many]
+        lost = _losers(ours, theirs)
         if trump is None:
-            counts["top losers"] += their_tops
+            counts["winners"] += many - lost
+            counts["top winners"] += _tops(ours, theirs)
+            counts["top losers"] += _tops(theirs, ours)
+            counts["their best suit"] = max(counts["their best suit"], their_many - _losers(theirs, ours))
             counts["their long cards"] += max(0, their_many - many)
-            counts["open suits"] += their_many * (not won)
-            counts["singletons and voids"] += few < 2
         elif suit is trump:
             counts["long trumps"], counts["short trumps"], counts["their trumps"] = many, few, their_many
             counts["trumps short of eight"] = max(0, 8 - many - few)
-            counts["trump losers"] = lost
-            losers += lost
         else:
-            ruffable = few if short[trump] else len(long[suit])
-            counts["top losers"] += min(their_tops, ruffable)
-            losers += min(lost, ruffable)
-            counts["ruffs"] += min(max(0, min(3, len(long[suit])) - len(short[suit])), max(0, len(short[trump]) - 1))
+            unruffed = few if short[trump] else len(long[suit])
+            counts["top losers"] += min(_tops(theirs, ours), unruffed)
+            counts["losers"] += min(lost, unruffed)
+            counts["ruffs"] += max(0, min(min(3, len(long[suit])) - len(short[suit]), len(short[trump]) - 1))
             counts["shortness with the long trumps"] += max(0, 3 - len(long[suit]))
-            counts["their singletons and voids"] += min(len(left[suit]), len(right[suit])) < 2
-            counts["wasted honours"] += (few < 2) * sum(Rank.JACK <= card.rank <= Rank.KING for card in ours)
+            counts["their singletons and voids"] += their_few < 2
+            counts["wasted honours"] += (few < 2) * sum(Rank.JACK <= rank <= Rank.KING for rank in ours)
     if trump is None:
-        counts["winners over nine"] = max(0, winners - 9)
-        counts["winners, if a suit is open"] = winners * bool(counts["open suits"])
-    else:
-        counts["losers"] = losers
-        counts["winners over ten"] = max(0, winners - 10)
+        counts["winners with no time to cash"] = max(0, counts["winners"] + counts["top losers"] - 13)
+        counts["top winners with no time to cash"] = max(0, counts["top winners"] + counts["top losers"] - 13)
     return counts
 
 
-def _rank(card: Card) -> int:
-    return card.index
+def _tops(ours: list[Rank], theirs: list[Rank]) -> int:
+    """The tricks that a suit gives off the top. Each list has as many of a side's best cards as its longer hand."""
+    masters = sum(rank > theirs[0] for rank in ours) if theirs else 0
+    return len(ours) if masters >= len(theirs) else masters
 
 
-def _play_out(ours: list[Card], theirs: list[Card]) -> tuple[int, int, int, int]:
-    """Leads our cards from the top: the tricks won and lost, and each side's winners off the top."""
-    tops = sum(not theirs or card.index > theirs[0].index for card in ours)
-    their_tops = sum(not ours or card.index > ours[0].index for card in theirs)
-    tops, their_tops = (
-        len(ours) if tops >= len(theirs) else tops,
-        len(theirs) if their_tops >= len(ours) else their_tops,
-    )
+def _losers(ours: list[Rank], theirs: list[Rank]) -> int:
+    """The tricks lost in leading a suit from the top."""
     lost = 0
-    for card in ours:
-        if theirs and theirs[0].index > card.index:
-            lost += 1
-            del theirs[0]
-        else:
-            del theirs[-1:]
-    return len(ours) - lost, lost, tops, their_tops
+    for rank in ours[: len(theirs)]:
+        lost += theirs[lost] > rank
+    return lost

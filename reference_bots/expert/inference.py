@@ -82,7 +82,7 @@ class Evidence:
         if shown.hands >> ROW[shape] + points & 1:
             return 0
         cards = sum(_outside(count, span) for count, span in zip(shape, shown.lengths, strict=True))
-        return 3.5 + 2.5 * cards + 1.2 * _outside(points, shown.hcp)
+        return 4.5 + 2.5 * cards + 1.2 * _outside(points, shown.hcp)
 
 
 def _outside(count: int, span: tuple[int, int]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from harness.rules import Call, Suit
-from reference_bots.intermediate.bidding.hands import SUITS, Hands, length
+from reference_bots.intermediate.bidding.hands import SUITS, Hands, length, points
 from reference_bots.intermediate.bidding.position import Position, bid
 from reference_bots.intermediate.bidding.rule import Asks, Rule, aces, stops
 from reference_bots.intermediate.bidding.values import fit, inviting, likely_trumps, worth
@@ -75,7 +75,7 @@ def part_score(at: Position, suit: Suit) -> Iterator[Rule]:
         return
     if at.is_ours and last is not None and last.suit is suit and not at.must_bid:
         if level == 2:
-            yield Rule(bid(2, suit), "Raise", fit(at, suit) & worth(at, 2, suit, 4))
+            yield Rule(bid(2, suit), "Raise", fit(at, suit) & worth(at, 2, suit, 4) & points(suit, 6))
         yield Rule(Call.PASS, "", fit(at, suit))
     elif at.must_bid or (at.is_ours and level <= 3 and not at.is_game and (suit.is_major or level <= 2)):
         yield Rule(bid(level, suit), "Our fit", fit(at, suit))
@@ -83,7 +83,7 @@ def part_score(at: Position, suit: Suit) -> Iterator[Rule]:
         if level <= 4:
             enough = worth(at, level, suit, 4) & fit(at, suit)
             by_trumps = fit(at, suit, max(8, level + 6)) & worth(at, max(1, level - 1 - (not at.vulnerable)), suit, 4)
-            yield Rule(bid(level, suit), "Competing", enough | by_trumps)
+            yield Rule(bid(level, suit), "Competing", (enough | by_trumps) & points(suit, 6))
         elif level == 5:
             yield Rule(bid(5, suit), "Competing", fit(at, suit, 10) & worth(at, 5, suit, 2))
 

@@ -69,6 +69,12 @@ def _early_rounds(at: Position, last: Call) -> Iterator[Rule]:
         yield from defensive.answer_takeout(at, last)
 
 
+@lru_cache(maxsize=4096)
+def _shared(hands: Hands) -> Hands:
+    """One copy of a set, which takes 3 kB, for all the positions that use it."""
+    return hands
+
+
 class Reading:
     """A position with its rules."""
 
@@ -90,7 +96,7 @@ class Reading:
             owner = first.setdefault(rule.call, rule) if rule.hands & at.me.hands else first.get(rule.call, rule)
             passable = owner.asks in FORCING and rule.asks not in FORCING and not at.must_bid
             if owner.artificial == rule.artificial and not passable:
-                rules.append((rule.call, rule))
+                rules.append((rule.call, rule._replace(hands=_shared(rule.hands))))
         return rules
 
     def choose(self, hand: Hand, like: Hands = 0) -> Call:
@@ -151,8 +157,4 @@ def scores_of(view: View) -> Scores:
 
 
 def reading_of(view: View) -> Reading:
-    calls, scores = view.auction.calls, scores_of(view)
-    # In steps, so that the longest of auctions does not exhaust the stack.
-    for count in range(50, len(calls), 50):
-        read(calls[:count], scores)
-    return read(calls, scores)
+    return read(view.auction.calls, scores_of(view))

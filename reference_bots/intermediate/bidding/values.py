@@ -5,7 +5,7 @@ from reference_bots.intermediate.bidding.hands import SUITS, Hands, length, poin
 from reference_bots.intermediate.bidding.position import Position
 
 # The partnership's points for each level from one to seven.
-_IN_A_SUIT = (18, 21, 24, 27, 30, 33, 38)
+_IN_A_SUIT = (18, 21, 24, 26, 29, 32, 37)
 _IN_NOTRUMP = (20, 23, 25, 28, 30, 33, 37)
 
 
