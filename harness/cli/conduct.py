@@ -23,25 +23,28 @@ from harness.events.watcher import Watcher
 from harness.results.standings import result_json
 from harness.results.tally import Scoreboard
 from harness.seats.entrant import Entrant
+from harness.web.report import write_report
 
 
 def conduct_new(command: str, entrants: Sequence[Entrant], options: Options, table: Sequence[str] = ()) -> None:
     plan = make_plan(command, entrants, options, warn, table)
-    conduct(lambda watcher: start_run(plan, watcher), bool(options.json))
+    conduct(lambda watcher: start_run(plan, watcher), bool(options.json), options.cluster)
 
 
-def conduct(work: Callable[[Watcher], Coroutine[Any, Any, None]], as_json: bool) -> None:
+def conduct(work: Callable[[Watcher], Coroutine[Any, Any, None]], as_json: bool, cluster: str | None = None) -> None:
     watcher = TerminalWatcher(shows_deals=not as_json)
     try:
         with watcher:
             asyncio.run(_until_signalled(work(watcher)))
     except asyncio.CancelledError:
-        say(f"Stopped. {_how_to_resume(watcher.folder)}" if watcher.folder else "Stopped before any play.")
+        say(f"Stopped. {_how_to_resume(watcher.folder, cluster)}" if watcher.folder else "Stopped before any play.")
         raise typer.Exit(INTERRUPTED_STATUS) from None
     except UserError as error:
         if watcher.folder is None:
             raise
-        raise UserError(f"{error}\nNothing that is in the log is lost. {_how_to_resume(watcher.folder)}") from None
+        raise UserError(
+            f"{error}\nNothing that is in the log is lost. {_how_to_resume(watcher.folder, cluster)}"
+        ) from None
     assert watcher.folder is not None and watcher.scoreboard is not None
     _finish(watcher.folder, watcher.scoreboard, watcher.table, as_json)
 
@@ -60,8 +63,9 @@ async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
     await task
 
 
-def _how_to_resume(folder: Path) -> str:
-    return f"To carry on:\n  bridge-harness resume {shlex.quote(str(folder.absolute()))}"
+def _how_to_resume(folder: Path, cluster: str | None) -> str:
+    words = ["bridge-harness", "resume", str(folder.absolute()), *(("--cluster", cluster) if cluster else ())]
+    return f"To carry on:\n  {shlex.join(words)}"
 
 
 def _finish(folder: Path, scoreboard: Scoreboard, table: TableDisplay | None, as_json: bool) -> None:
@@ -69,4 +73,7 @@ def _finish(folder: Path, scoreboard: Scoreboard, table: TableDisplay | None, as
         print(json.dumps(result_json(scoreboard))) if as_json else show_results(scoreboard)
     else:
         print(json.dumps(table.result_json())) if as_json else table.show_totals()
-    say(f"The log is in {folder}")
+    try:
+        say(f"The log is in {folder}, and the report is {write_report(folder, scoreboard)}")
+    except UserError as error:
+        warn(f"{error} The log is whole, so `bridge-harness report {folder}` can write it later.")

@@ -76,6 +76,9 @@ async def resume_run(log: Log, options: Options, watcher: Watcher, given: Mappin
             field = {bot.name: entrants.get(bot.name) or _enter_again(bot, lenient) for bot in run.bots}
             field = confined(field, log.folder, run.deals_file, run.event_file, run.settings.online_builds)
             entrants = {name: field[name] for name in entrants}
+        # A run begun on a cluster has the fingerprints of bots that were not built here.
+        changed = [bot for bot in bots if fingerprint(entrants[bot.name]) != bot.fingerprint]
+        options = replace(options, deals=Path(run.deals_file) if run.deals_file else None)
         async with open_venue(options, watcher) as venue:
             trials, broken = await venue.try_out(entrants, pairings, run.format, run.settings)
             if broken and not options.skip_broken:
@@ -85,7 +88,7 @@ async def resume_run(log: Log, options: Options, watcher: Watcher, given: Mappin
             for bot in bots:
                 if bot.name in broken:
                     watcher.warn(f"{broken[bot.name]}\n{bot.name} forfeits its remaining matches.")
-                elif fingerprint(entrants[bot.name]) != bot.fingerprint:
+                elif bot in changed and fingerprint(entrants[bot.name]) != bot.fingerprint:
                     watcher.warn(f"The files of {bot.name} have changed since the run began.")
             await _play(venue, scoreboard, writer, entrants, trials, watcher)
 

@@ -30,4 +30,4 @@ def command(
         resume_with_people(log, options, host, port, not no_browser)
     else:
         warn_of_no_people(host, port)
-        conduct(lambda watcher: resume_run(log, options, watcher), bool(options.json))
+        conduct(lambda watcher: resume_run(log, options, watcher), bool(options.json), options.cluster)

@@ -10,7 +10,7 @@ from harness.errors import InputError
 if TYPE_CHECKING:
     from harness.events.options import Options
 
-_HOUSE_FIELD = ("random", "beginner")
+_HOUSE_FIELD = ("random", "beginner", "intermediate")
 _HOUSE_BOARDS = 16
 
 

@@ -22,7 +22,7 @@ function heading() {
       el("span.quiet", facts.join(" · ")),
       !run.finished && badge("Unfinished", "warning"),
       settings.bidding_only && badge("Bidding only, scored double dummy"),
-      badge(settings.sandbox ? "Sandboxed" : "Not sandboxed"),
+      badge(!settings.sandbox ? "Not sandboxed" : settings.online_builds ? "Sandboxed, with online builds" : "Sandboxed"),
     ),
   );
 }
