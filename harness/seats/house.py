@@ -25,7 +25,8 @@ def house_robot(level: str) -> Entrant:
         name=level,
         spec=level,
         command=("{python}", "-P", "-u", "-m", "reference_bots", level),
-        folder=package,
+        # Not the package itself, whose random.py a relative PYTHONPATH would put before the standard library's.
+        folder=package.parent,
         files=files,
         system=SYSTEMS[level],
         house=True,
