@@ -78,7 +78,7 @@ def test_a_bot_that_is_slow_to_start_is_kept_for_its_next_match(tmp_path):
     (tmp_path / "starts").mkdir()
     slow = write_bot(
         tmp_path / "slow.py",
-        PASSER + "\nimport os, time\nopen(f'starts/{os.getpid()}', 'w').close()\ntime.sleep(3.1)\n",
+        PASSER + "\nimport os, time\nopen(f'starts/{os.getpid()}', 'w').close()\ntime.sleep(5.1)\n",
     )
     other = write_bot(tmp_path / "other.py", PASSER)
     event(tmp_path / "run", "tournament", slow, other, "--cycles", 2, "--count", 2, "--jobs", 1)
@@ -202,7 +202,8 @@ def test_bidding_only_is_scored_double_dummy_and_needs_no_play(tmp_path):
     dds, types = pytest.importorskip("endplay.dds"), pytest.importorskip("endplay.types")
     bidder = write_bot(tmp_path / "bidder.py", RECKLESS.split("    def play")[0])
     result = event(tmp_path / "run", "match", bidder, "beginner", "--bidding-only", "--count", 3, "--seed", "bids")
-    assert [row["faults"] for row in result["standings"]] == [0, 0] and result["matches"][0]["stderr"] > 0
+    assert [row["faults"] for row in result["standings"]] == [0, 0]
+    assert result["matches"][0]["mean"] == result["matches"][0]["margin"] / 3 < 0
     for deal in log_lines(tmp_path / "run", "deal"):
         position = types.Deal(deal["deal"], first=types.Player.find(deal["declarer"]).lho, trump=types.Denom.nt)
         assert deal["play"] == [] and deal["tricks"] == dds.analyse_start(position)

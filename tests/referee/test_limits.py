@@ -1,3 +1,5 @@
+import pytest
+
 from harness.protocol import LARGEST_REQUEST
 from harness.referee import view
 from harness.referee.fault_count import FaultCount
@@ -20,24 +22,24 @@ def test_the_last_unit_that_can_count_follows_unit_order():
     assert seen == [None, None, None, 9, 8, 8]
 
 
-def test_long_explained_auctions_at_many_tables_fault_nobody(tmp_path):
-    # 160 explanations of 200 bytes at 150 tables are more than a gRPC server takes in one message.
+@pytest.mark.slow
+def test_long_explanations_at_many_tables_are_sent_in_requests_that_fit(tmp_path):
     bot = write_bot(
         tmp_path / "talker.py",
         """
         class Talker(Bot):
             parallel_turns = 1024
+            max_tables = 2048
 
-            def call(self, turn):
-                calls = turn._turn.legal_calls
-                waits = set(turn._view.auction[-2:]) != {1} or len(calls) == 1
-                return Action(Call.PASS if waits else turn.legal_calls[1], "x" * 200)
-
-            def play(self, turn):
-                return turn.legal_cards[0]
+            def act(self, turns):
+                size = str(sum(turn._turn.ByteSize() for turn in turns))
+                bids = [[call for call in turn.legal_calls if call.is_bid] or turn.legal_cards for turn in turns]
+                return [Action(each[0] if each else Call.PASS, "x" * 200, size) for each in bids]
         """,
     )
     seats = [f"--{seat}={bot}" for seat in ("north", "east", "south", "west")]
-    event(tmp_path / "run", "play", *seats, "--count", 300)
+    event(tmp_path / "run", "play", *seats, "--count", 1200, "--jobs", 1)
     deals = log_lines(tmp_path / "run", "deal")
-    assert len(deals) == 300 and all(len(deal["auction"]) == 318 and not deal["faults"] for deal in deals)
+    assert len(deals) == 1200 and not any(deal["faults"] for deal in deals)
+    largest = max(int(note["text"]) for deal in deals for note in deal["notes"])
+    assert 0.99 * LARGEST_REQUEST < largest < LARGEST_REQUEST
