@@ -1,13 +1,28 @@
 """What a seat may see. All that a seat receives about a deal comes from `view`.
 
 Messages are joined from bytes, which is several times quicker than filling in the generated classes; the tests
-hold the result to the library's own parsing. A byte before each `%` is a field's tag, as in bot.proto.
+hold the result to the library's own parsing. A byte in hex is a field's tag: its number in bot.proto, times 8, plus
+its wire type.
 """
+
+from functools import cache
 
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes, wire
 from harness.referee.table import Table
-from harness.rules import Seat
+from harness.rules import Call, Card, Seat
+
+
+@cache
+def _heading(tag: int, size: int) -> bytes:
+    return wire.ONE_BYTE[tag] + wire.varint(size)
+
+
+# What comes before a list of each length, and after a view for each count of tricks.
+_HAND, _DUMMY, _PLAYED, _PLAYED_BY = ([bytes([tag, size]) for size in range(53)] for tag in (0x32, 0x52, 0x5A, 0x62))
+_TRICKS = [[bytes([0x68, won, 0x70, lost]) for lost in range(14)] for won in range(14)]
+_ACTING = [bytes([0x10, seat.index + 1]) for seat in Seat]
+_LEGAL_CALLS, _LEGAL_CARDS = 0x1A, 0x22
 
 
 def view(table: Table, seat: Seat) -> bytes:
@@ -17,20 +32,22 @@ def view(table: Table, seat: Seat) -> bytes:
     play, played = table.play, table.played_codes
     if play is None or table.dummy is None or not played:
         calls = b"" if table.contract else wire.field(pb.View.AUCTION_FIELD_NUMBER, table.auction_codes)
-        return b"%b\x32%c%b%b" % (start, len(hand), hand, calls)
+        return b"".join((start, _HAND[len(hand)], hand, calls))
     dummy, count = table.hand_codes[table.dummy.index], len(played)
-    return b"%b\x32%c%b\x52%c%b\x5a%c%b\x62%c%b\x68%c\x70%c" % (
-        start,
-        len(hand),
-        hand,
-        len(dummy),
-        dummy,
-        count,
-        played,
-        count,
-        table.played_by_codes,
-        play.declarer_tricks,
-        play.defender_tricks,
+    tricks = _TRICKS[play.declarer_tricks][play.defender_tricks]
+    return b"".join(
+        (
+            start,
+            _HAND[len(hand)],
+            hand,
+            _DUMMY[len(dummy)],
+            dummy,
+            _PLAYED[count],
+            played,
+            _PLAYED_BY[count],
+            table.played_by_codes,
+            tricks,
+        )
     )
 
 
@@ -66,12 +83,20 @@ def _start(table: Table, seat: Seat) -> bytes:
 
 def turn(table: Table) -> bytes:
     """An encoded `Turn` for the table's chooser."""
-    seen = view(table, table.chooser)
+    seen, acting = view(table, table.chooser), table.acting.index
     if table.play is None:
-        tag, legal = 0x1A, bytes([call.index + 1 for call in table.auction.legal_calls])
+        legal = _legal(_LEGAL_CALLS, table.auction.legal_calls)
+    elif len(cards := table.play.legal_cards) == len(hand := table.hand_codes[acting]):
+        legal = _heading(_LEGAL_CARDS, len(hand)) + hand
     else:
-        tag, legal = 0x22, bytes([card.index + 1 for card in table.play.legal_cards])
-    return b"\x0a%b%b\x10%c%c%c%b" % (wire.varint(len(seen)), seen, table.acting.index + 1, tag, len(legal), legal)
+        legal = _legal(_LEGAL_CARDS, cards)
+    return b"".join((_heading(0x0A, len(seen)), seen, _ACTING[acting], legal))
+
+
+@cache
+def _legal(tag: int, actions: tuple[Call, ...] | tuple[Card, ...]) -> bytes:
+    """Only for calls, or the cards of one suit, so the cache stays small."""
+    return bytes([tag, len(actions), *(action.index + 1 for action in actions)])
 
 
 def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "") -> bytes:
@@ -83,8 +108,7 @@ def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "
 
 def request(kind: int, items: list[bytes]) -> bytes:
     """An encoded `PlayRequest` of turns or updates; `kind` is that field's number."""
-    varint = wire.varint
-    return wire.field(kind, b"".join([b"\x0a%b%b" % (varint(len(item)), item) for item in items]))
+    return wire.field(kind, b"".join([_heading(0x0A, len(item)) + item for item in items]))
 
 
 def latest_fault(table: Table, seat: Seat) -> str:
