@@ -122,7 +122,8 @@ def _with_words(entrant: Entrant, changes: Mapping[str, str]) -> Entrant:
 
 def _add(tar: tarfile.TarFile, root: str, entrant: Entrant, withheld: set[object], warn: Callable[[str], None]) -> None:
     assert entrant.folder is not None
-    paths, links = {entrant.folder}, set()
+    paths = {entrant.folder}
+    links: set[Path] = set()
     for top in set(entrant.files).union(*(() if entrant.confinement else map(_with_imports, entrant.files))):
         paths.add(top)
         for path in _contents(top, _BUILT if entrant.build else ()):
