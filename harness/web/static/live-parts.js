@@ -29,7 +29,9 @@ const LiveParts = (() => {
         `button.${kind}`,
         {
           "data-key": call, "data-call": call, "data-mark": call === hinted && "hint", disabled: !legal.includes(call),
-          "aria-label": BridgeTable.spoken(call, words.table), onclick: () => onCall(call),
+          "aria-label": BridgeTable.spoken(call, words.table),
+          // A double click on "Next deal" would otherwise end on whatever call has taken its place.
+          onclick: ({ detail }) => detail < 2 && onCall(call),
         },
         label ?? BridgeTable.call(call, words.table),
       );

@@ -94,6 +94,8 @@
     table.show({
       ...position,
       ...base,
+      // Every deal of a rubber has the rubber's number, which the heading gives.
+      board: shown.format === "rubber" ? null : position.board,
       playable: turn?.legal,
       marks: turn?.hint && { [turn.hint.choice]: "hint" },
       message: LiveParts.message(shown, words),
@@ -159,7 +161,8 @@
     draw();
     if (isNewResult) planRedeal();
     if (page.help.open || !(isNewTurn || isNewResult || isNewHint)) return;
-    if (isNewHint || !state.position.contract || isNewResult) table.controls.scrollIntoView({ block: "nearest" });
+    const isOnFelt = state.turn && state.position.contract && !isNewHint;
+    (isOnFelt ? document.querySelector(".bt-felt") : table.controls).scrollIntoView({ block: "nearest" });
     if (usesKeys) document.querySelector(isNewHint ? "button[data-mark=hint]" : "button.bt-card, .level[aria-pressed=true], .next")?.focus();
   }
 
