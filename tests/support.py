@@ -1,5 +1,6 @@
 """What the tests share: the real command, bots written to files, and logs read as plain JSON."""
 
+import atexit
 import json
 import os
 import shlex
@@ -10,6 +11,8 @@ import time
 from pathlib import Path
 
 import pytest
+
+from harness.seats.ports import reserve_port
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = (sys.executable, "-m", "harness")
@@ -40,7 +43,10 @@ def event(out, *arguments, **keywords):
 def launch(*arguments, **keywords):
     """Starts bridge-harness in its own process group, as a shell would."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, start_new_session=True, **pipes | keywords)
+    process = subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, start_new_session=True, **pipes | keywords)
+    # In case its test fails.
+    atexit.register(process.kill)
+    return process
 
 
 def log_lines(folder, kind=None):
@@ -82,6 +88,11 @@ def processes_marked(mark):
         except OSError:
             pass
     return found
+
+
+def free_port():
+    with reserve_port() as reserved:
+        return reserved.getsockname()[1]
 
 
 def corpus(name):

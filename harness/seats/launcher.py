@@ -6,7 +6,6 @@ import errno
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from harness.errors import StartError, UserError
 from harness.protocol import ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE
 from harness.seats import warden
 from harness.seats.entrant import Entrant
+from harness.seats.ports import reserve_port
 from harness.seats.process import Command, Process
 from harness.seats.sandbox.bubblewrap import Walls, find_bubblewrap
 from harness.seats.sandbox.builder import WallBuilder, own_paths
@@ -107,13 +107,16 @@ class Launcher:
         walls = self._walls(entrant, for_build=False)
         place = self._new_place()
         path = f"/{walls.socket_folder}/bot" if walls else f"{place}/bot"
-        port = free_port() if entrant.transport == "tcp" else None
+        reserved = reserve_port() if entrant.transport == "tcp" else None
+        port = reserved.getsockname()[1] if reserved else None
         address = f"127.0.0.1:{port}" if port else f"unix:{path}"
         env = {**_environment(entrant, walls), ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
         started = command = Command(_filled(entrant.command, address), entrant.folder, env)
         if walls and port:
             started = replace(command, words=(sys.executable, "-I", "-S", _RELAY, path, str(port), *command.words))
         process = self._spawn(entrant, "did not start", started, place, walls)
+        if reserved:
+            process.ended.add_done_callback(lambda _: reserved.close())
         return Launched(process, command, f"unix:{place}/bot" if walls else address)
 
     def _walls(self, entrant: Entrant, for_build: bool) -> Walls | None:
@@ -178,10 +181,3 @@ def _why_not(error: OSError, command: Command) -> str:
     if isinstance(error, FileNotFoundError) and "/" not in program:
         return f"'{program}' is not installed, or is not on the PATH"
     return f"cannot run '{program}' ({error.strerror})"
-
-
-def free_port() -> int:
-    """A loopback port that is free now. The system does not hand the same one out again at once."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])

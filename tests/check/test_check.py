@@ -10,8 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness.seats.launcher import free_port
-from tests.support import cli, launch, processes_marked, wait_for, write_bot
+from tests.support import cli, free_port, launch, processes_marked, wait_for, write_bot
 
 HERE = Path(__file__).parent
 

@@ -1,9 +1,13 @@
+import contextlib
+import socket
+
 import pytest
 
 from harness.protocol import LARGEST_REQUEST
 from harness.referee import view
 from harness.referee.fault_count import FaultCount
 from harness.referee.player import fitting
+from harness.seats.ports import reserve_port
 from tests.support import event, log_lines, write_bot
 
 
@@ -11,6 +15,14 @@ def test_a_request_is_split_by_bytes():
     items = [b"x" * 40_000] * 100
     count = fitting(items)
     assert len(view.request(2, items[:count])) <= LARGEST_REQUEST < len(view.request(2, items[: count + 1]))
+
+
+def test_no_two_bots_get_one_port():
+    with contextlib.ExitStack() as stack:
+        # Without a reservation, this many draws usually hold a pair.
+        ports = [stack.enter_context(reserve_port()).getsockname()[1] for _ in range(200)]
+        assert len(set(ports)) == 200
+        socket.create_server(("127.0.0.1", ports[-1])).close()
 
 
 def test_the_last_unit_that_can_count_follows_unit_order():

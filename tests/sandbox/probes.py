@@ -28,7 +28,8 @@ def dial(address):
         line.connect(address)
 
 def tell(value):
-    print("TOLD", json.dumps(value), flush=True)
+    # In one write, so that no reader sees half of it.
+    os.write(1, f"TOLD {json.dumps(value)}".encode() + os.linesep.encode())
 """
 
 

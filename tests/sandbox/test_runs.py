@@ -9,10 +9,9 @@ import sys
 import uuid
 from pathlib import Path
 
-from harness.seats.launcher import free_port
 from tests.bluechip.helpers import CLIENT, PLACES, manifest
 from tests.sandbox.probes import PRELUDE, folder_bot
-from tests.support import cli, counted_deals, event, launch, log_lines, wait_for, write_bot
+from tests.support import cli, counted_deals, event, free_port, launch, log_lines, wait_for, write_bot
 
 PASSER = """
 class Passer(Bot):

@@ -1,0 +1,21 @@
+"""Loopback ports for bots that listen on TCP."""
+
+import socket
+
+
+def reserve_port() -> socket.socket:
+    """A socket whose port number is free for TCP, and is given to no other bot until the socket is closed.
+
+    The system may hand a port out again before its bot has bound it, and two seats would then reach one process.
+    Holding the same number in UDP is a lock that every worker sees and that does not get in the bot's way.
+    """
+    while True:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            lock = socket.socket(type=socket.SOCK_DGRAM)
+            try:
+                lock.bind(probe.getsockname())
+            except OSError:
+                lock.close()
+            else:
+                return lock
