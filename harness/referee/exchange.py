@@ -49,7 +49,11 @@ class Exchange:
             except judge.Malformed as wrong:
                 self._charge_outside("malformed", str(wrong))
             except Failure as failure:
-                self._charge_outside(failure.kind, str(failure))
+                if failure.kind == "timeout" and count > self.player.parallel_turns:
+                    # It was the referee that chose to send more than the bot asked for. It does so no more.
+                    self.player.hold_down(_UPDATES, 1)
+                else:
+                    self._charge_outside(failure.kind, str(failure))
 
     def charge_absence(self) -> None:
         """Records, once, that the bot no longer starts."""
@@ -100,10 +104,14 @@ class Exchange:
         # One by one, so that only the guilty turn is charged.
         if any([await self._ask_together([unit]) for unit in units]):
             return None
+        if self.player.absence or not all(self._counts(unit) and not self._is_excused(unit) for unit in units):
+            return None  # Not all were asked again, and the guilty turn may be in a unit that does not count.
         needed = sum(sum(unit.times[self._seat.index][-1:]) for unit in units)
         too_many = len(units) > self.player.parallel_turns and needed > failure.seconds / 2
-        # It was the referee that chose to send a slow bot more turns than it asked for.
-        if not (failure.kind == "timeout" and too_many):
+        if failure.kind == "timeout" and too_many:
+            # It was the referee that chose to send a slow bot more turns than it asked for.
+            self.player.hold_down(_TURNS, len(units) // 4)
+        else:
             self._charge_outside(failure.kind, f"{failure} when sent {len(units)} turns, though on none of them alone")
         return None
 
@@ -128,5 +136,7 @@ class Exchange:
 
     def _charge(self, unit: Unit, fault: Fault) -> None:
         unit.table.faults.append(fault)
-        unit.breakdowns[self._team] += fault.kind in ("timeout", "crash")
+        if fault.kind == "timeout" or self.player.connection is None:
+            unit.breakdowns[self._team] += 1
+            self._faults.breakdowns += 1
         self._faults.add(self._team, unit.number, fatal=fault.fatal)

@@ -9,6 +9,8 @@ class FaultCount:
     def __init__(self, limit: int | None, before: tuple[int, int]) -> None:
         self.limit = limit
         self.last_unit: int | None = None
+        # Faults that cost a wait or a restart.
+        self.breakdowns = 0
         self._before = before
         self._by_unit: tuple[Counter[int], Counter[int]] = (Counter(), Counter())
         self._totals = list(before)

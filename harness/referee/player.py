@@ -44,6 +44,7 @@ class Player:
         self._start = start
         self._output = output
         self._batch = {pb.PlayRequest.TURNS_FIELD_NUMBER: 1, pb.PlayRequest.UPDATES_FIELD_NUMBER: 1}
+        self._ceiling = dict.fromkeys(self._batch, _MOST_ITEMS)
 
     async def sit_down(self) -> None:
         """Starts the bot, unless it is running or known not to start."""
@@ -66,6 +67,10 @@ class Player:
     def batch_size(self, kind: int) -> int:
         """How many turns or updates the next request may hold."""
         return self._batch[kind]
+
+    def hold_down(self, kind: int, size: int) -> None:
+        """For the rest of the match, requests hold no more than that, or than the bot asked for."""
+        self._ceiling[kind] = max(size, self.parallel_turns)
 
     async def trouble(self) -> Failure | None:
         """What has gone wrong since the last answer, if anything."""
@@ -100,7 +105,7 @@ class Player:
             self._batch[kind] = max(self.parallel_turns, int(len(items) / seconds))
         elif seconds < 0.5 and len(items) == self._batch[kind]:
             # In steps, not by the time taken, so that a quick bot's stream is the same from run to run.
-            self._batch[kind] = min(2 * len(items), _MOST_ITEMS)
+            self._batch[kind] = min(2 * len(items), self._ceiling[kind])
         return response, seconds
 
     async def _drop(self, error: LinkError, seconds: float) -> Failure:

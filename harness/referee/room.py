@@ -62,6 +62,7 @@ class Sitting:
         self._names = room.pairing.seated(room.name)
         self._to_come = deque(units)
         self._units: list[Unit] = []
+        self._window, self._breakdowns = 1, 0
         self._seats = [
             Exchange(player, team_at(room.name, player.seat), faults, lambda: self._units[0]) for player in room.players
         ]
@@ -102,18 +103,20 @@ class Sitting:
 
     def _in_play(self) -> list[Unit]:
         last = self._faults.last_unit
-        if last is None:
-            most = min(self._room.settings.tables or 1 << 32, *(player.max_tables for player in self._room.players))
-        else:
-            # A forfeit is certain: one unit at a time now, since each fault brings the end nearer.
-            most = 1
+        most = min(self._room.settings.tables or 1 << 32, *(player.max_tables for player in self._room.players))
+        if last is not None:
+            # A forfeit is certain. While bots keep breaking down only the first units go on, since each
+            # breakdown is slow and may bring the end nearer.
+            calm = self._breakdowns == self._faults.breakdowns
+            self._breakdowns = self._faults.breakdowns
+            most = self._window = min(2 * self._window, most) if calm else 1
             self._units = [unit for unit in self._units if unit.number <= last]
             while self._to_come and self._to_come[-1].number > last:
                 self._to_come.pop()
         while self._to_come and len(self._units) < most:
             self._units.append(self._to_come.popleft())
             self._deal(self._units[-1])
-        return self._units if last is None else self._units[:1]
+        return self._units if last is None else self._units[:most]
 
     def _deal(self, unit: Unit) -> None:
         self._room.deals_begun += 1

@@ -14,7 +14,7 @@ class Unit:
     table: Table = field(init=False)
     # The seconds for each action of this deal, by seat from North.
     times: list[list[float]] = field(init=False)
-    # Home's and away's time-outs and crashes in this unit.
+    # Home's and away's faults in this unit that cost a wait or a restart.
     breakdowns: list[int] = field(default_factory=lambda: [0, 0])
 
     def begin(self, table: Table) -> None:

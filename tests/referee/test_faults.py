@@ -7,7 +7,7 @@ import time
 import pytest
 
 from harness.protocol import bot_pb2 as pb
-from tests.support import cli, counted_deals, event, launch, log_lines, processes_marked, puppet, wait_for
+from tests.support import cli, counted_deals, event, launch, log_lines, processes_marked, puppet, wait_for, write_bot
 
 
 def table(tmp_path, *arguments, **options):
@@ -123,6 +123,7 @@ def test_a_stalled_referee_charges_nobody(tmp_path):
     assert [deal["faults"] for deal in log_lines(tmp_path / "run", "deal")] == [[]]
 
 
+@pytest.mark.slow
 def test_a_forfeit_comes_at_the_same_unit_however_the_work_is_cut(tmp_path):
     bots = [*puppet("bad", misdeed="illegal", action=20), *puppet("good")]
     common = ["match", *bots, "--count", 3000, "--max-faults", 30, "--seed", "forfeit"]
@@ -137,13 +138,50 @@ def test_a_forfeit_comes_at_the_same_unit_however_the_work_is_cut(tmp_path):
     ]
 
 
-def test_a_bot_that_always_crashes_forfeits_without_a_restart_for_every_turn(tmp_path):
-    bots = [*puppet("bad", misdeed="crash"), "random"]
+def test_a_crash_beyond_the_opponents_forfeit_is_not_charged_to_an_earlier_unit(tmp_path):
+    first = puppet("first", misdeed="illegal", board=3, action=0, parallel=16)
+    second = puppet("second", misdeed="crash", board=10, action=0, parallel=16)
+    [match] = event(tmp_path / "run", "match", *first, *second, "--count", 16, "--max-faults", 0)["matches"]
+    assert (match["units"], match["forfeits"]) == (3, ["first"])
+
+
+def test_the_units_before_a_forfeit_are_still_played_side_by_side(tmp_path):
+    (heard := tmp_path / "heard").mkdir()
+    table(tmp_path, "--count", 16, "--max-faults", 0, misdeed="illegal", board=14, action=0, record=heard)
+    # One at a time, 14 deals of 57 actions would take 798 requests.
+    assert sum(len(path.read_text().split()) for path in heard.iterdir()) < 400
+
+
+def test_a_bot_is_not_charged_for_getting_more_updates_than_it_asked_for(tmp_path):
+    bot = write_bot(
+        tmp_path / "slow.py",
+        """
+        import time
+
+        class Slow(Bot):
+            subscription = Subscription.EVERY_ACTION
+
+            def call(self, turn):
+                return Call.PASS
+
+            def update(self, update):
+                time.sleep(0 if update.score_north_south is None else 0.25)
+        """,
+    )
+    seats = [f"--{seat}={bot}" for seat in ("north", "east", "south", "west")]
+    event(tmp_path / "run", "play", *seats, "--format", "teams", "--count", 16, "--hang-time", 1.5)
+    assert [deal["faults"] for deal in log_lines(tmp_path / "run", "deal")] == [[]] * 16
+
+
+@pytest.mark.parametrize("misdeed", ["crash", pytest.param("vast", marks=pytest.mark.slow)])
+def test_a_bot_that_always_breaks_down_forfeits_without_a_restart_for_every_turn(tmp_path, misdeed):
+    bots = [*puppet("bad", misdeed=misdeed), "random"]
     result = event(tmp_path / "run", "match", *bots, "--format", "rubber", "--max-faults", 1)
     assert [(match["units"], match["forfeits"]) for match in result["matches"]] == [(1, ["bad"])]
     assert 2 <= result["standings"][1]["faults"] <= 6
 
 
+@pytest.mark.slow
 def test_a_bot_that_no_longer_starts_forfeits_and_the_tournament_goes_on(tmp_path):
     bad = puppet("bad", misdeed="break", broken=tmp_path / "broken")
     result = event(tmp_path / "run", "tournament", *bad, "random", "beginner", "--count", 4, "--jobs", 1)
