@@ -5,6 +5,7 @@ import json
 import shlex
 import signal
 from collections.abc import Callable, Coroutine, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -51,11 +52,9 @@ def conduct(work: Callable[[Watcher], Coroutine[Any, Any, None]], as_json: bool,
 
 async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
     task = asyncio.ensure_future(work)
-
-    def stop() -> None:
-        # Once only, or a second Ctrl-C would cut short the clearing up.
-        if not task.cancelling():
-            task.cancel()
+    # Once only, or a second Ctrl-C would cut short the clearing up. The task's own count of cancellations
+    # cannot tell, because a time-out that has just expired is in it too.
+    stop = cache(task.cancel)
 
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
 from harness.errors import UserError
 from harness.events import machine
@@ -18,6 +19,7 @@ from harness.results.tally import Scoreboard, Tally
 from harness.seats.entrant import Entrant
 
 _SLOW_START = 3.0
+_MOST_KEPT = 8
 _MOST_LOSSES = 5
 
 
@@ -109,13 +111,23 @@ class Coordinator:
             entrants={name: self._entrants[name] for name in pairing.players},
             cards=0 if run.boards else pairing.round,
             outputs=self._writer.path.parent.absolute() / "bots",
-            slow_starters=frozenset(name for name, trial in trials.items() if trial.seconds > _SLOW_START),
+            slow_starters=self._worth_keeping(pairing.players),
             # Another job's bot may be on its clock.
             starts_at_once=1 if run.settings.move_time is not None and jobs > 1 else max(1, at_once),
         )
         parallel = max(trial.parallel_turns for trial in trials.values())
         start_seconds = 0.4 + 2 * sum(trial.seconds for trial in trials.values())
         return _InPlay(match, tally, Slicer(run, tally.units + 1, jobs, parallel, start_seconds))
+
+    def _worth_keeping(self, playing: Sequence[str]) -> frozenset[str]:
+        """The slow starters of a match, and as many others with a match to come as are cheap to keep waiting."""
+        slow = {name for name, trial in self._trials.items() if trial.seconds > _SLOW_START}
+        kept, room = slow & set(playing), machine.free_memory() // 4 // len(self._workers)
+        for tally in islice(self._to_come, len(self._trials)):
+            for name in sorted(slow & set(tally.pairing.players) - kept):
+                if len(kept) < _MOST_KEPT and (room := room - 4 * self._trials[name].memory) > 0:
+                    kept.add(name)
+        return frozenset(kept)
 
     async def _play_slice(self, worker: Worker, each: _InPlay) -> None:
         tally, taken = each.tally, each.slicer.take()

@@ -1,5 +1,6 @@
 """Reads an `EVENT.toml`: a tournament's options, and a `[[bot]]` table for each entrant."""
 
+import os
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import partial
@@ -27,7 +28,7 @@ def read_event(path: Path) -> tuple[Options, list[Entry]]:
     given: dict[str, Any] = {key: event.get(key) for key in _OPTIONS if event.get(key) is not None}
     for key in given:
         if key in ("deals", "out"):
-            given[key] = base / Path(event.text(key)).expanduser()
+            given[key] = base / os.path.expanduser(event.text(key))
         elif key in ("option", "gauntlet"):
             given[key] = (given[key],) if isinstance(given[key], str) else event.words(key)
         elif key == "seed" and type(given[key]) is int:

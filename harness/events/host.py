@@ -17,6 +17,7 @@ from harness.results.tally import Summary
 from harness.rules import Contract, Deal, Seat
 from harness.rules.formats import UnitScore
 from harness.seats.launcher import Launcher
+from harness.seats.link import LinkError
 from harness.text import file_name
 
 
@@ -34,8 +35,13 @@ class Host:
             await self._seat(piece.match)
             return await self._play(piece, emit)
         except BaseException:
-            # Streams that were cut off in mid-request are of no more use.
-            await self.close(at_once=True)
+            # Streams that were cut off in mid-request are of no more use. The processes go with the next slice
+            # or the closing, so that a match that ends early still lets its bots exit by themselves.
+            for room in self._rooms:
+                for player in room.players:
+                    if player.connection is not None:
+                        player.connection.link.fail(LinkError("crash", "had its stream closed"))
+            self._leave_rooms()
             raise
 
     async def close(self, at_once: bool) -> None:

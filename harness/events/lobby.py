@@ -55,11 +55,13 @@ class Lobby:
         self._waiting[key] = _Waiting(connection, self._met.pop(key, frozenset()))
 
     async def prepare(self, match: Match | None) -> None:
-        """Sends away whoever cannot play in that match."""
+        """Sends away whoever cannot play in that match, and is not worth keeping for a later one."""
 
         def stays(name: str, met: frozenset[int]) -> bool:
-            if match is None or name not in match.entrants:
+            if match is None:
                 return False
+            if name not in match.entrants:
+                return name in match.slow_starters and match.cards != 0
             return not met or (name in match.slow_starters and match.cards not in met)
 
         self._met.clear()

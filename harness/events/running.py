@@ -1,5 +1,6 @@
 """Starts a run, or carries one on, and plays it to its end."""
 
+import asyncio
 import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -51,7 +52,9 @@ async def resume_run(log: Log, options: Options, watcher: Watcher, given: Mappin
             log.run, settings=replace(was, jobs=options.jobs or was.jobs, tables=options.tables or was.tables)
         )
         scoreboard, logged_ends = Scoreboard(run), set()
-        for entry in log:
+        for count, entry in enumerate(log):
+            if count % 256 == 0:
+                await asyncio.sleep(0)  # A long log would hold up Ctrl-C.
             if isinstance(entry, MatchEnd):
                 logged_ends.add(entry.match)
             else:

@@ -29,7 +29,7 @@ class Match:
     cards: int
     # Where the bots' output goes.
     outputs: Path
-    # Bots so slow to start that a process is worth keeping for its next match.
+    # Bots so slow to start that a process is worth keeping for its next match, whether or not they play in this one.
     slow_starters: frozenset[str] = frozenset()
     starts_at_once: int = 8
 
@@ -65,7 +65,7 @@ class WorkerLost(Exception):
 
 class Worker(Protocol):
     async def play(self, piece: Slice, emit: Emit) -> Played:
-        """Hands each deal to `emit`, as it ends if it can. Cancelling stops the slice and its bots."""
+        """Hands each deal to `emit`, as it ends if it can. Cancelling stops the slice."""
 
     async def close(self, at_once: bool) -> None:
         """Stops the worker's bots; unless `at_once`, they get a moment to exit by themselves."""

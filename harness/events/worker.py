@@ -1,7 +1,6 @@
 """A worker process, and the coordinator's handle on it. They exchange pickles over a private socket pair."""
 
 import asyncio
-import contextlib
 import gc
 import pickle
 import socket
@@ -39,28 +38,47 @@ async def _receive(pipe: Pipe) -> Any:
 
 
 class WorkerProcess:
-    """The process starts with its first slice, and again after it has been lost or stopped."""
+    """The process starts with its first slice, and again after it has been lost."""
 
     def __init__(self) -> None:
         self._running: tuple[subprocess.Popen[bytes], Pipe] | None = None
+        # A read in progress outlasts a cancelled slice, or the next read would begin in mid-message.
+        self._reading: asyncio.Task[Any] | None = None
+        self._slices = 0
 
     async def play(self, piece: Slice, emit: Emit) -> Played:
+        _, pipe = self._running or await self._start()
+        self._slices += 1
+        _send(pipe, (self._slices, piece))
         try:
-            _, pipe = self._running or await self._start()
-            _send(pipe, piece)
-            while isinstance(message := await _receive(pipe), list):
+            while (received := await self._next(pipe)) is not None:
+                number, message = received
+                if number != self._slices:
+                    continue
+                if isinstance(message, Played):
+                    return message
+                if isinstance(message, Exception):
+                    raise message
                 emit(message)
-            if isinstance(message, Played):
-                return message
-            raise message or WorkerLost("a worker process ended")
-        except BaseException:
-            await self.close(at_once=True)
+        except asyncio.CancelledError:
+            _send(pipe, "stop")
             raise
+        await self.close(at_once=True)
+        raise WorkerLost("a worker process ended")
+
+    async def _next(self, pipe: Pipe) -> Any:
+        self._reading = self._reading or asyncio.create_task(_receive(pipe))
+        received = await asyncio.shield(self._reading)
+        self._reading = None
+        return received
 
     async def close(self, at_once: bool) -> None:
         if self._running is None:
             return
         (process, pipe), self._running = self._running, None
+        if self._reading is not None:
+            self._reading.cancel()
+            self._reading = None
         try:
             if at_once:
                 pipe[1].close()
@@ -96,24 +114,27 @@ class WorkerProcess:
 async def _serve() -> None:
     pipe = await asyncio.open_connection(sock=socket.socket(fileno=0))
 
-    async def play(piece: Slice) -> None:
+    async def play(number: int, piece: Slice) -> None:
+        answer: object
         try:
-            _send(pipe, await host.play(piece, lambda deals: _send(pipe, deals)))
+            answer = await host.play(piece, lambda deals: _send(pipe, (number, deals)))
         except UserError as error:
-            _send(pipe, UserError(str(error)))
+            answer = UserError(str(error))
         except Exception:
-            _send(pipe, RuntimeError(f"A worker failed:\n{traceback.format_exc()}"))
+            answer = RuntimeError(f"A worker failed:\n{traceback.format_exc()}")
+        _send(pipe, (number, answer))
 
     async with Launcher() as launcher:
         host = Host(launcher)
         playing: asyncio.Task[None] | None = None
-        while isinstance(message := await _receive(pipe), Slice):
-            playing = asyncio.create_task(play(message))
-        if playing is not None:
-            playing.cancel()
-            with contextlib.suppress(asyncio.CancelledError):
-                await playing
-        await host.close(at_once=message is None)
+        while True:
+            message = await _receive(pipe)
+            if playing is not None:
+                playing.cancel()
+                await asyncio.wait([playing])
+            if message is None or message == "close":
+                return await host.close(at_once=message is None)
+            playing = None if message == "stop" else asyncio.create_task(play(*message))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """One gRPC stream to a bot: a request, then exactly one response."""
 
 import asyncio
+import contextlib
 from typing import Any
 
 import grpc
@@ -9,6 +10,7 @@ from harness.protocol import METHOD, SERVICE
 from harness.seats.stopwatch import Stopwatch
 
 LARGEST_RESPONSE = 16 << 20
+_WRITE_ERRORS = (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError, asyncio.CancelledError)
 
 
 class LinkError(Exception):
@@ -63,15 +65,11 @@ class Link:
         waiter = self._waiter = asyncio.get_running_loop().create_future()
         stopwatch = Stopwatch(limit, tick, lambda: self.fail(LinkError("timeout", f"did not answer in {limit:g} s")))
         try:
-            try:
+            # The reader says why a write fails. gRPC confuses its call's cancelling with this task's, both ways.
+            with contextlib.suppress(*_WRITE_ERRORS):
                 await self._call.write(request)
-            except (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
-                pass  # The reader says why.
-            except asyncio.CancelledError:
-                # gRPC reports the cancelling of its call as the cancelling of this task.
-                task = asyncio.current_task()
-                if self.failure is None or task is None or task.cancelling():
-                    raise
+            if (task := asyncio.current_task()) is not None and task.cancelling():
+                raise asyncio.CancelledError
             response = await waiter
         finally:
             seconds = stopwatch.stop()

@@ -67,6 +67,7 @@ def test_a_wrong_command_line(refusal, line, words):
         ("format = 3" + BOTS, "'format' cannot be 3"),
         ("deals = 3" + BOTS, "'deals' must be text"),
         ("count = " + BOTS, "line 1"),
+        ('deals = "~nobody/x.pbn"\ncount = 0' + BOTS, "'count' must be"),
         ("count = 3", "needs a [[bot]] table"),
         (BOTS + "nme = 'x'", "bot 2: unknown key 'nme'. Did you mean 'name'?"),
         (BOTS + "[[bot]]\nname = 'x'", "bot 3: 'spec' must be"),

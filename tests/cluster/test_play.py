@@ -43,6 +43,7 @@ def expected(bot):
 pytestmark = pytest.mark.xdist_group("cluster-play")
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_deals_calls_and_cards_whatever_the_jobs_and_tables(bot, expected, tmp_path):
     event(tmp_path / "jobs", *match(bot, "--jobs", 4, *meeting(tmp_path / "met-here", 4)))
     assert counted_deals(tmp_path / "jobs") == expected

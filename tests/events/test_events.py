@@ -10,8 +10,7 @@ import pytest
 
 from harness.protocol import bot_pb2 as pb
 from harness.rules import imps, victory_points
-from harness.seats.launcher import free_port
-from tests.support import cli, corpus, counted_deals, event, log_lines, puppet, write_bot
+from tests.support import cli, corpus, counted_deals, event, free_port, launch, log_lines, puppet, write_bot
 
 PASSER = """
 class Passer(Bot):
@@ -50,17 +49,7 @@ def test_beginner_beats_random_and_the_result_follows_from_the_log(tmp_path):
     assert result["standings"][0] == {"name": "beginner", "score": victory_points(margin, 200), "faults": 0}
 
 
-def test_a_seed_fixes_every_call_and_card_however_the_work_is_cut(tmp_path):
-    common = ["tournament", "random", "beginner", "--cycles", 2, "--count", 20, "--seed", "same", "--format", "single"]
-    cuts = {"one": ["--jobs", 1], "four": ["--jobs", 4], "table": ["--tables", 1]}
-    results = [event(tmp_path / name, *common, *cut) for name, cut in cuts.items()]
-    deals = [counted_deals(tmp_path / name) for name in cuts]
-    assert results[0] == results[1] == results[2] and deals[0] == deals[1] == deals[2]
-    assert not {deal["deal"] for deal in deals[0] if deal["round"] == 1} & {
-        d["deal"] for d in deals[0] if d["round"] == 2
-    }
-
-
+@pytest.mark.slow
 def test_a_long_match_is_spread_over_jobs_and_no_process_meets_a_deal_twice(tmp_path):
     (heard := tmp_path / "heard").mkdir()
     bots = [*puppet("slow", think=0.02, record=heard, tables=2), "random"]
@@ -74,6 +63,7 @@ def test_a_long_match_is_spread_over_jobs_and_no_process_meets_a_deal_twice(tmp_
     assert sorted(board for each in boards for board in each) == sorted([*range(1, 25)] * 4)
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_slow_to_start_is_kept_for_its_next_match(tmp_path):
     (tmp_path / "starts").mkdir()
     slow = write_bot(
@@ -81,8 +71,9 @@ def test_a_bot_that_is_slow_to_start_is_kept_for_its_next_match(tmp_path):
         PASSER + "\nimport os, time\nopen(f'starts/{os.getpid()}', 'w').close()\ntime.sleep(5.1)\n",
     )
     other = write_bot(tmp_path / "other.py", PASSER)
-    event(tmp_path / "run", "tournament", slow, other, "--cycles", 2, "--count", 2, "--jobs", 1)
-    assert len(log_lines(tmp_path / "run", "deal")) == 8 and len(list((tmp_path / "starts").iterdir())) == 4
+    event(tmp_path / "run", "tournament", other, other, slow, "--cycles", 2, "--count", 1, "--jobs", 1)
+    assert [match["players"].count("slow") for match in log_lines(tmp_path / "run")[0]["matches"]] == [2, 2, 0] * 2
+    assert len(log_lines(tmp_path / "run", "deal")) == 12 and len(list((tmp_path / "starts").iterdir())) == 4
 
 
 @pytest.mark.parametrize(
@@ -168,7 +159,9 @@ def test_bots_that_do_not_start_are_all_shown_before_any_play(tmp_path):
         assert words in told
     assert not (tmp_path / "run").exists()
 
-    result = event("run", "tournament", *bots, "missing.py", "--skip-broken", "--count", 1, cwd=tmp_path)
+    result = event(
+        "run", "tournament", *bots, "gone.py", "--option=gone.a=1", "--skip-broken", "--count", 1, cwd=tmp_path
+    )
     assert sorted(row["name"] for row in result["standings"]) == ["beginner", "random"]
 
 
@@ -189,6 +182,7 @@ def test_play_shows_a_rubber_above_and_below_the_line(tmp_path):
     assert north_south - east_west == sum(deal["score_ns"] for deal in deals)
 
 
+@pytest.mark.slow
 def test_the_sequential_test_stops_a_match_at_the_same_unit_every_time(tmp_path):
     common = ["match", "beginner", "random", "--sprt", "0,2", "--count", 100_000, "--seed", "sequential"]
     result = event(tmp_path / "one", *common, "--jobs", 1)
@@ -208,6 +202,23 @@ def test_bidding_only_is_scored_double_dummy_and_needs_no_play(tmp_path):
         position = types.Deal(deal["deal"], first=types.Player.find(deal["declarer"]).lho, trump=types.Denom.nt)
         assert deal["play"] == [] and deal["tricks"] == dds.analyse_start(position)
     cli("verify", tmp_path / "run")
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_bots_exit_by_themselves_when_a_match_ends_early(tmp_path, jobs):
+    (tmp_path / "marks").mkdir()
+    marks = "import atexit, os\nme = f'marks/{os.getpid()}'\nopen(me, 'w').close()\natexit.register(os.remove, me)"
+    bot = write_bot(tmp_path / "tidy.py", marks + PASSER)
+    result = event(tmp_path / "run", "tournament", bot, "random", "--cycles", jobs, "--jobs", jobs, "--max-faults", 0)
+    assert [match["forfeits"] for match in result["matches"]] == [["tidy"]] * jobs
+    assert not list((tmp_path / "marks").iterdir())
+
+
+def test_a_reader_that_leaves_early_does_not_stop_the_run(tmp_path):
+    referee = launch("play", "--robots", "random", "--count", 40, "--out", tmp_path / "run")
+    referee.stdout.close()
+    assert "Traceback" not in referee.stderr.read() and referee.wait() == 0
+    assert log_lines(tmp_path / "run", "match_end")[0]["units"] == 40
 
 
 def test_help_imports_nothing_heavy():

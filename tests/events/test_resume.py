@@ -20,16 +20,21 @@ def size(folder):
     return log.stat().st_size if log.exists() else 0
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("format", "count"), [("teams", 3), ("single", 3), ("rubber", 0.5)])
+@pytest.mark.parametrize(
+    ("format", "count", "kills"),
+    [
+        ("rubber", 2, 1),
+        *(pytest.param(*each, 20, marks=pytest.mark.slow) for each in [("teams", 60), ("single", 60), ("rubber", 10)]),
+    ],
+)
 def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(tmp_path, format, count, kills):
     rng, run = random.Random(format), tmp_path / "run"
-    common = ["tournament", "random", "beginner", "--cycles", 2, "--format", format, "--seed", "kills", "--tables", 3]
-    common += ["--count", int(count * (kills + 2)), "--jobs", 1]
+    common = ["tournament", "random", "beginner", "--cycles", 2, "--format", format, "--seed", "kills"]
+    common += ["--count", count, "--jobs", 1]
     unbroken = event(tmp_path / "unbroken", *common)
     whole = size(tmp_path / "unbroken")
     for left in range(kills, 0, -1):
-        referee = launch("resume", run, cwd="/") if size(run) else launch(*common, "--out", run)
+        referee = launch("resume", run, cwd="/") if size(run) else launch(*common, "--tables", 3, "--out", run)
         goal = size(run) + max(1, rng.uniform(0, (whole - size(run)) / (left + 1)))
         wait_for(lambda goal=goal: size(run) >= goal)
         time.sleep(rng.uniform(0, 0.02))
@@ -44,7 +49,11 @@ def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(tmp_path, format
     assert len(log_lines(run)) == len(log_lines(tmp_path / "unbroken"))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+@pytest.mark.parametrize(
+    "number",
+    [signal.SIGINT, signal.SIGKILL, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)],
+    ids=lambda n: n.name,
+)
 def test_nothing_outlives_a_stopped_run(tmp_path, number):
     run = tmp_path / "run"
     with tempfile.TemporaryDirectory() as sockets:
@@ -62,6 +71,7 @@ def test_nothing_outlives_a_stopped_run(tmp_path, number):
     assert not any(deal["faults"] for deal in log_lines(run, "deal"))
 
 
+@pytest.mark.slow
 def test_a_lost_worker_costs_no_deal(tmp_path):
     run = tmp_path / "run"
     common = ["tournament", *puppet("a", think=0.001), "random", "--cycles", 2, "--count", 12, "--seed", "lost"]

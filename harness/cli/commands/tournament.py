@@ -58,6 +58,11 @@ def command(
                 raise
             warn(f"{error}\nThat entrant is left out.")
     entrants = with_distinct_names(entrants)
+    if len(entrants) < len(entries):
+        kept = tuple(each for each in options.option if each.startswith(tuple(f"{bot.name}." for bot in entrants)))
+        for setting in sorted(set(options.option) - set(kept)):
+            warn(f"--option {setting} is for no bot that plays.")
+        options = replace(options, option=kept)
     if options.gauntlet:
         # An entrant may be picked by its name, or as it was entered.
         names = {bot: entrant.name for bot, entrant in zip(bots or (), entrants, strict=False)}
