@@ -9,7 +9,8 @@ from harness.rules import Format
 
 _SLICE_SECONDS = 10.0
 _GROWTH = 8
-_LARGEST = 1024
+# Several times the tables that bots accept, so that a room stays full while its longest deals run on.
+_LARGEST = 8192
 # The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
 _QUICKEST_DEAL = 0.002
 
@@ -23,7 +24,7 @@ class Slicer:
         self._again: list[range] = []
         self._in_play: dict[range, float] = {}
         self._unit_seconds = _QUICKEST_DEAL * deals_a_unit
-        self._least = max(8 // deals_a_unit, run.settings.tables or 0, 4 * min(parallel_turns, _LARGEST))
+        self._least = max(8 // deals_a_unit, run.settings.tables or 0, 4 * min(parallel_turns, 1024))
         self._size = max(16, self._least)
         if run.settings.move_time is not None:
             # On a clock a job uses one core, so even a short match is shared out.
@@ -65,7 +66,7 @@ class Slicer:
         if played.forfeited:
             self._last = min(self._last, units[-1])
         # A short slice says little: most of its time goes on requests that hold few turns.
-        if played.seconds > 1 or len(units) >= _LARGEST // 2:
+        if played.seconds > 1 or len(units) >= 512:
             self._unit_seconds = played.seconds / len(units)
         paced = int(_SLICE_SECONDS / self._unit_seconds)
         self._size = max(self._least, min(paced, max(self._size, _GROWTH * len(units)), _LARGEST))

@@ -1,11 +1,14 @@
 """Reads and writes `log.jsonl`, a run's only state."""
 
+import contextlib
 import fcntl
 import json
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Self, TypeVar
+
+import orjson
 
 from harness.errors import InputError, UserError
 from harness.records.deal import DealRecord, MatchEnd
@@ -14,7 +17,6 @@ from harness.records.run import VERSION, Run
 
 T = TypeVar("T")
 LOG_NAME = "log.jsonl"
-_ENCODE = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _READERS: dict[str, Callable[[Any], DealRecord | MatchEnd]] = {
     "deal": DealRecord.from_json,
     "match_end": MatchEnd.from_json,
@@ -33,8 +35,13 @@ class WriteError(UserError):
 
 
 def encode(entry: Run | DealRecord | MatchEnd) -> bytes:
-    # ASCII throughout, so that no character of a bot's is a line break to some reader.
-    return _ENCODE(entry.to_json()).encode() + b"\n"
+    # ASCII throughout, so that no character of a bot's is a line break to some reader. The quick encoder
+    # cannot escape, so it serves only where there is no need.
+    line = entry.to_json()
+    with contextlib.suppress(orjson.JSONEncodeError):
+        if (data := orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)).isascii():
+            return data
+    return json.dumps(line, separators=(",", ":")).encode() + b"\n"
 
 
 class Log:

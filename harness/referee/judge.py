@@ -58,6 +58,8 @@ def apply(table: Table, action: pb.Action) -> Fault | None:
         table.notes[table.action_number] = cut(action.note, LONGEST_NOTE)
     if action.error:
         return Fault(table.chooser, "error", table.action_number, cut(action.error, LONGEST_NOTE))
+    if table.play_code(action.card):
+        return None
     try:
         if table.play is not None:
             if (card := CARD.get(action.card)) is None:

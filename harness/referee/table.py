@@ -4,17 +4,19 @@ from harness.protocol import wire
 from harness.records.deal import Fault
 from harness.rules import Auction, Call, Card, Contract, Play, Rubber, Seat
 from harness.rules.dealing import Board
+from harness.rules.packed import PackedPlay
+from harness.rules.play import packed_of
+from harness.rules.seats import SEATS
 
 
 class Table:
     """`acting` is the hand on turn and `chooser` the seat that decides for it; both are stale once `is_over`.
 
-    The `*_codes` are the same position in the protocol's numbers, kept up as the deal goes so that a view is
-    mostly a joining of bytes. Lists of four go from North clockwise.
+    `auction_codes` and `packed` are the same position in the protocol's numbers, so that a view is mostly a
+    joining of bytes. Lists of four go from North clockwise.
     """
 
     __slots__ = (
-        "acting",
         "auction",
         "auction_codes",
         "board",
@@ -24,12 +26,10 @@ class Table:
         "dummy",
         "explanations",
         "faults",
-        "hand_codes",
         "is_over",
         "notes",
+        "packed",
         "play",
-        "played_by_codes",
-        "played_codes",
         "plays_cards",
         "rubber",
         "seeds",
@@ -47,20 +47,24 @@ class Table:
         self.auction = Auction(board.dealer)
         self.contract: Contract | None = None
         self.play: Play | None = None
-        self.dummy: Seat | None = None
-        self.acting = self.chooser = board.dealer
+        self.packed: PackedPlay | None = None
+        self.dummy = -1
+        self.chooser = board.dealer
         self.is_over = False
         self.explanations: dict[int, str] = {}
         self.notes: dict[int, str] = {}
         self.faults: list[Fault] = []
-        self.hand_codes = [bytes([card.index + 1 for card in hand]) for hand in board.deal]
-        self.auction_codes = self.played_codes = self.played_by_codes = b""
+        self.auction_codes = b""
         # The view's own cache, emptied when an explanation or the contract arrives.
         self.view_starts = [b""] * 4
 
     @property
     def action_number(self) -> int:
-        return len(self.auction_codes) + len(self.played_codes)
+        return len(self.auction_codes) + (len(self.packed.played) if self.packed else 0)
+
+    @property
+    def acting(self) -> Seat:
+        return self.play.turn if self.play else self.auction.turn
 
     def call(self, call: Call, explanation: str = "") -> None:
         """Raises `IllegalCall` and changes nothing, or moves on."""
@@ -70,7 +74,7 @@ class Table:
             self.explanations[len(self.auction_codes)] = explanation
             self.view_starts = [b""] * 4
         self.auction_codes += wire.ONE_BYTE[call.index + 1]
-        self.acting = self.chooser = auction.turn
+        self.chooser = auction.turn
         if auction.is_over:
             self.contract = contract = auction.contract
             self.view_starts = [b""] * 4
@@ -78,21 +82,24 @@ class Table:
                 self.is_over = True
             else:
                 self.play = Play(self.board.deal, contract)
-                self.dummy = contract.dummy
-                self.acting = self.chooser = self.play.turn
+                self.packed = packed_of(self.play)
+                self.dummy = contract.dummy.index
+                self.chooser = self.play.turn
 
     def play_card(self, card: Card) -> None:
         """Raises `IllegalCard` and changes nothing, or moves on."""
-        play = self.play
-        assert play is not None
-        play.add(card)
-        code, seat = wire.ONE_BYTE[card.index + 1], self.acting.index
-        self.hand_codes[seat] = self.hand_codes[seat].replace(code, b"")
-        self.played_codes += code
-        self.played_by_codes += wire.ONE_BYTE[seat + 1]
-        self.acting = acting = play.turn
-        self.chooser = acting.partner if acting is self.dummy else acting
-        self.is_over = len(self.played_codes) == 52
+        assert self.play is not None
+        if not self.play_code(card.index + 1):
+            self.play.add(card)
+
+    def play_code(self, code: int) -> bool:
+        """Moves on if the protocol's number is that of a legal card, and says whether it did."""
+        packed = self.packed
+        if packed is None or not packed.add(code):
+            return False
+        self.chooser = SEATS[packed.turn - 2 if packed.turn == self.dummy else packed.turn]
+        self.is_over = not packed.legal
+        return True
 
     def act_for_seat(self) -> None:
         """What the referee does after a fault. The bot could have chosen it, so a fault gains nothing."""

@@ -10,7 +10,8 @@ from functools import cache
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes, wire
 from harness.referee.table import Table
-from harness.rules import Call, Card, Seat
+from harness.rules import Call, Seat
+from harness.rules.hands import pile_of
 
 
 @cache
@@ -22,19 +23,18 @@ def _heading(tag: int, size: int) -> bytes:
 _HAND, _DUMMY, _PLAYED, _PLAYED_BY = ([bytes([tag, size]) for size in range(53)] for tag in (0x32, 0x52, 0x5A, 0x62))
 _TRICKS = [[bytes([0x68, won, 0x70, lost]) for lost in range(14)] for won in range(14)]
 _ACTING = [bytes([0x10, seat.index + 1]) for seat in Seat]
-_LEGAL_CALLS, _LEGAL_CARDS = 0x1A, 0x22
+_LEGAL_CARDS = [bytes([0x22, size]) for size in range(14)]
 
 
 def view(table: Table, seat: Seat) -> bytes:
     """An encoded `View`."""
     start = table.view_starts[seat.index] or _start(table, seat)
-    hand = table.hand_codes[seat.index]
-    play, played = table.play, table.played_codes
-    if play is None or table.dummy is None or not played:
-        calls = b"" if table.contract else wire.field(pb.View.AUCTION_FIELD_NUMBER, table.auction_codes)
-        return b"".join((start, _HAND[len(hand)], hand, calls))
-    dummy, count = table.hand_codes[table.dummy.index], len(played)
-    tricks = _TRICKS[play.declarer_tricks][play.defender_tricks]
+    play = table.packed
+    if play is None or not (played := play.played):
+        hand = pile_of(table.board.deal[seat])
+        calls = b"" if table.contract else _heading(0x3A, len(table.auction_codes)) + table.auction_codes
+        return b"".join((start, _HAND[13], hand, calls))
+    hand, dummy, count = play.hands[seat.index], play.hands[table.dummy], len(played)
     return b"".join(
         (
             start,
@@ -45,8 +45,8 @@ def view(table: Table, seat: Seat) -> bytes:
             _PLAYED[count],
             played,
             _PLAYED_BY[count],
-            table.played_by_codes,
-            tricks,
+            play.played_by,
+            _TRICKS[play.declarer_tricks][play.defender_tricks],
         )
     )
 
@@ -83,20 +83,16 @@ def _start(table: Table, seat: Seat) -> bytes:
 
 def turn(table: Table) -> bytes:
     """An encoded `Turn` for the table's chooser."""
-    seen, acting = view(table, table.chooser), table.acting.index
-    if table.play is None:
-        legal = _legal(_LEGAL_CALLS, table.auction.legal_calls)
-    elif len(cards := table.play.legal_cards) == len(hand := table.hand_codes[acting]):
-        legal = _heading(_LEGAL_CARDS, len(hand)) + hand
-    else:
-        legal = _legal(_LEGAL_CARDS, cards)
-    return b"".join((_heading(0x0A, len(seen)), seen, _ACTING[acting], legal))
+    seen, play = view(table, table.chooser), table.packed
+    if play is None:
+        rest = _ACTING[table.chooser.index] + _legal_calls(table.auction.legal_calls)
+        return b"".join((_heading(0x0A, len(seen)), seen, rest))
+    return b"".join((_heading(0x0A, len(seen)), seen, _ACTING[play.turn], _LEGAL_CARDS[len(play.legal)], play.legal))
 
 
 @cache
-def _legal(tag: int, actions: tuple[Call, ...] | tuple[Card, ...]) -> bytes:
-    """Only for calls, or the cards of one suit, so the cache stays small."""
-    return bytes([tag, len(actions), *(action.index + 1 for action in actions)])
+def _legal_calls(calls: tuple[Call, ...]) -> bytes:
+    return bytes([0x1A, len(calls), *(call.index + 1 for call in calls)])
 
 
 def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "") -> bytes:

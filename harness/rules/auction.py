@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from harness.rules.calls import CALLS, DOUBLE, PASS, REDOUBLE, Call
 from harness.rules.contract import Contract, Doubling
@@ -10,6 +11,12 @@ from harness.rules.errors import IllegalCall
 from harness.rules.seats import Seat
 
 _DOUBLINGS = {DOUBLE: Doubling.DOUBLED, REDOUBLE: Doubling.REDOUBLED}
+
+
+@cache
+def _legal_calls(bid: Call | None, answer: Call | None) -> tuple[Call, ...]:
+    bids = CALLS[3 if bid is None else bid.index + 1 :]
+    return (PASS, *bids) if answer is None else (PASS, answer, *bids)
 
 
 class Auction:
@@ -47,9 +54,7 @@ class Auction:
         """What the seat on turn may call, lowest first."""
         if self.is_over:
             return ()
-        bids = CALLS[3 if self._bid is None else self._bid.index + 1 :]
-        answer = self._answer()
-        return (PASS, *bids) if answer is None else (PASS, answer, *bids)
+        return _legal_calls(self._bid, self._answer())
 
     @property
     def contract(self) -> Contract | None:

@@ -6,9 +6,8 @@ import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from harness.rules.cards import DECK
 from harness.rules.formats import Format, UnitScore
-from harness.rules.hands import Deal, Hand
+from harness.rules.hands import Deal, hand_of
 from harness.rules.seats import Seat, Vulnerability
 
 ALGORITHM = "hmac-sha512-fisher-yates-1"
@@ -58,11 +57,11 @@ class Dealing:
     def shuffle(self, unit: int, index: int) -> Deal:
         # 512 bits against the 226 of 52 factorial, so the bias is below 2 ** -286.
         number = int.from_bytes(self._digest("deal", unit, index))
-        pack = list(DECK)
+        pack = list(range(1, 53))
         for last in range(51, 0, -1):
             number, drawn = divmod(number, last + 1)
             pack[last], pack[drawn] = pack[drawn], pack[last]
-        return Deal(Hand(pack[:13]), Hand(pack[13:26]), Hand(pack[26:39]), Hand(pack[39:]))
+        return Deal(*[hand_of(bytes(sorted(pack[start : start + 13]))) for start in (0, 13, 26, 39)])
 
     def seat_seeds(self, unit: int, index: int) -> tuple[int, ...]:
         """The seeds for the bots' own random choices, North's first."""

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from operator import attrgetter
 
 from harness.rules.cards import DECK, SPADES_FIRST, Card, Rank, Suit
 from harness.rules.errors import NotationError
+from harness.rules.packed import pack, unpack
 from harness.rules.seats import SEATS, Seat
 
-_INDEX = attrgetter("index")
-_RANK_LETTERS = tuple(str(card.rank) for card in DECK)
+# Spells a pile's ranks, and the number beyond the pack that `__str__` puts between suits.
+_SPELLING = bytes.maketrans(bytes(range(1, 54)), "".join(str(card.rank) for card in DECK).encode() + b".")
 _BY_LETTER = {suit: {str(rank): Card(suit, rank) for rank in Rank} for suit in Suit}
 
 
 class Hand:
     """Some cards, lowest first. `hand[suit]` is those of one suit, lowest first too."""
 
-    __slots__ = ("_cards", "_suits")
+    __slots__ = ("_pile", "_suits")
 
     def __init__(self, cards: Iterable[Card] = ()) -> None:
-        self._cards = tuple(sorted(set(cards), key=_INDEX))
-        suits: tuple[list[Card], ...] = ([], [], [], [])
-        for card in self._cards:
-            suits[card.suit].append(card)
-        self._suits = tuple(map(tuple, suits))
+        self._pile = bytes(sorted(set(pack(cards))))
+        # Made when first asked for, which the referee never does.
+        self._suits: tuple[tuple[Card, ...], ...] = ()
 
     @classmethod
     def parse(cls, text: str) -> Hand:
@@ -49,12 +48,12 @@ class Hand:
 
     @property
     def high_card_points(self) -> int:
-        return sum([card.rank - 10 for card in self._cards if card.rank > 10])
+        return sum([card.rank - 10 for card in self if card.rank > 10])
 
     @property
     def shape(self) -> tuple[int, int, int, int]:
         """The lengths of spades, hearts, diamonds and clubs."""
-        clubs, diamonds, hearts, spades = map(len, self._suits)
+        clubs, diamonds, hearts, spades = map(len, self._piles())
         return spades, hearts, diamonds, clubs
 
     @property
@@ -64,31 +63,49 @@ class Hand:
         return shortest >= 2 and second >= 3
 
     def __getitem__(self, suit: Suit) -> tuple[Card, ...]:
+        if not self._suits:
+            self._suits = tuple(map(unpack, self._piles()))
         return self._suits[suit]
 
+    def _piles(self) -> tuple[bytes, ...]:
+        pile = self._pile
+        diamonds, hearts, spades = bisect(pile, 13), bisect(pile, 26), bisect(pile, 39)
+        return pile[:diamonds], pile[diamonds:hearts], pile[hearts:spades], pile[spades:]
+
     def __iter__(self) -> Iterator[Card]:
-        return iter(self._cards)
+        return iter(unpack(self._pile))
 
     def __reversed__(self) -> Iterator[Card]:
-        return reversed(self._cards)
+        return reversed(unpack(self._pile))
 
     def __len__(self) -> int:
-        return len(self._cards)
+        return len(self._pile)
 
     def __contains__(self, card: object) -> bool:
-        return card in self._cards
+        return isinstance(card, Card) and card.index + 1 in self._pile
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hand) and self._cards == other._cards
+        return isinstance(other, Hand) and self._pile == other._pile
 
     def __hash__(self) -> int:
-        return hash(self._cards)
+        return hash(self._pile)
 
     def __str__(self) -> str:
-        return ".".join(["".join([_RANK_LETTERS[card.index] for card in suit]) for suit in self._suits])[::-1]
+        return bytes([53]).join(self._piles()).translate(_SPELLING)[::-1].decode()
 
     def __repr__(self) -> str:
         return f"Hand.parse({str(self)!r})"
+
+
+def hand_of(pile: bytes) -> Hand:
+    """The hand of a pile that is in ascending order."""
+    hand = object.__new__(Hand)
+    hand._pile, hand._suits = pile, ()
+    return hand
+
+
+def pile_of(hand: Hand) -> bytes:
+    return hand._pile
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +121,7 @@ class Deal:
         for seat, hand in zip(SEATS, self, strict=True):
             if len(hand) != 13:
                 raise ValueError(f"{seat} has {len(hand)} cards, not 13")
-        if len({*self.north, *self.east, *self.south, *self.west}) < 52:
+        if len(set(b"".join(map(pile_of, self)))) < 52:
             twice = next(card for card in DECK if sum(card in hand for hand in self) > 1)
             raise ValueError(f"{twice.symbol} is in two hands")
 

@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from harness.rules.cards import Card, Suit
 from harness.rules.contract import Contract
 from harness.rules.errors import IllegalCard
-from harness.rules.hands import Deal, Hand
-from harness.rules.seats import Seat
-
-_SUITS = tuple(Suit)
+from harness.rules.hands import Deal, Hand, hand_of, pile_of
+from harness.rules.packed import BEATEN_BY, PackedPlay, unpack
+from harness.rules.seats import SEATS, Seat
 
 
 def _best(cards: Sequence[Card], trump: Suit | None) -> Card:
-    best = cards[0]
+    best, beaten_by = cards[0], BEATEN_BY[trump]
     for card in cards:
-        if card.index > best.index if card.suit is best.suit else card.suit is trump:
+        if card.index + 1 in beaten_by[best.index + 1]:
             best = card
     return best
 
@@ -72,70 +71,59 @@ class Play:
     `turn` is the hand that plays next: dummy's too, although declarer chooses its card.
     """
 
-    __slots__ = ("_cards", "_held", "_led", "_trump", "contract", "declarer_tricks", "defender_tricks", "turn")
+    __slots__ = ("_packed", "contract")
 
     def __init__(self, deal: Deal, contract: Contract, cards: Iterable[Card] = ()) -> None:
         self.contract = contract
-        self.turn = contract.declarer.left
-        self.declarer_tricks = 0
-        self.defender_tricks = 0
-        self._trump = contract.trump
-        self._held = [[list(hand[suit]) for suit in _SUITS] for hand in deal]
-        self._cards: list[Card] = []
-        self._led: Suit | None = None
+        self._packed = PackedPlay(list(map(pile_of, deal)), contract.trump, contract.declarer.index)
         for card in cards:
             self.add(card)
 
     @property
+    def turn(self) -> Seat:
+        return SEATS[self._packed.turn]
+
+    @property
+    def declarer_tricks(self) -> int:
+        return self._packed.declarer_tricks
+
+    @property
+    def defender_tricks(self) -> int:
+        return self._packed.defender_tricks
+
+    @property
     def cards(self) -> tuple[Card, ...]:
-        return tuple(self._cards)
+        return unpack(self._packed.played)
 
     @property
     def is_over(self) -> bool:
-        return len(self._cards) == 52
+        return len(self._packed.played) == 52
 
     @property
     def tricks(self) -> tuple[Trick, ...]:
         """The finished tricks."""
-        return tuple(tricks_of(self.contract, self._cards)[:-1])
+        return tuple(tricks_of(self.contract, self.cards)[:-1])
 
     @property
     def trick(self) -> Trick:
         """The trick in progress."""
-        count = len(self._cards) % 4
-        return Trick(self.turn.after(-count), tuple(self._cards[len(self._cards) - count :]), self._trump)
+        played = self._packed.played
+        count = len(played) % 4
+        return Trick(self.turn.after(-count), unpack(played[len(played) - count :]), self.contract.trump)
 
     @property
     def legal_cards(self) -> tuple[Card, ...]:
         """What the hand on turn may play, lowest first."""
-        held = self._held[self.turn.index]
-        if self._led is not None and held[self._led]:
-            return tuple(held[self._led])
-        return (*held[0], *held[1], *held[2], *held[3])
+        return unpack(self._packed.legal)
 
     def hand(self, seat: Seat) -> Hand:
         """The cards that a seat has left."""
-        return Hand(card for suit in self._held[seat.index] for card in suit)
+        return hand_of(self._packed.hands[seat.index])
 
     def add(self, card: Card) -> None:
         """Plays a card from the hand on turn, or raises `IllegalCard` and changes nothing."""
-        held, led, suit = self._held[self.turn.index], self._led, card.suit
-        if card not in held[suit] or (suit is not led and led is not None and held[led]):
+        if not self._packed.add(card.index + 1):
             raise self._refusal(card)
-        held[suit].remove(card)
-        cards = self._cards
-        cards.append(card)
-        self.turn = self.turn.left
-        if led is None:
-            self._led = suit
-        elif not len(cards) % 4:
-            trick = cards[-4:]
-            self.turn = self.turn.after(trick.index(_best(trick, self._trump)))
-            self._led = None
-            if self.turn.side is self.contract.declarer.side:
-                self.declarer_tricks += 1
-            else:
-                self.defender_tricks += 1
 
     def _refusal(self, card: Card) -> IllegalCard:
         # Says nothing that the player cannot see: a bot may be sent this text.
@@ -145,11 +133,17 @@ class Play:
         for_dummy = self.turn is self.contract.dummy
         holder = "dummy" if for_dummy else "it"
         played = f"played {card.symbol}" + (" from dummy" if for_dummy else "")
-        if card in self._cards:
+        if card in self.cards:
             return IllegalCard("card-not-held", f"{played}, which has already been played")
-        if card not in hand or self._led is None:
+        led = self.trick.suit_led
+        if card not in hand or led is None:
             own = for_dummy and card in self.hand(self.contract.declarer)
             why = "but that card is in its own hand" if own else f"which {holder} does not hold"
             return IllegalCard("card-not-held", f"{played}, {why}")
-        holding = " ".join(held.symbol for held in reversed(hand[self._led]))
-        return IllegalCard("revoke", f"{played}, but {self._led} were led and {holder} holds {holding}")
+        holding = " ".join(held.symbol for held in reversed(hand[led]))
+        return IllegalCard("revoke", f"{played}, but {led} were led and {holder} holds {holding}")
+
+
+def packed_of(play: Play) -> PackedPlay:
+    """The same play, not a copy."""
+    return play._packed
