@@ -8,7 +8,7 @@ from harness.records.run import Run
 from harness.rules import Format
 
 _SLICE_SECONDS = 10.0
-_GROWTH = 8
+_GROWTH = 32
 # Several times the tables that bots accept, so that a room stays full while its longest deals run on.
 _LARGEST = 8192
 # The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
@@ -54,8 +54,11 @@ class Slicer:
         if self._again:
             units = self._again.pop(0)
         else:
-            # Toward the end slices shrink, so that the jobs finish together.
-            share = max(math.ceil(self._left / self._jobs), int(0.5 / self._unit_seconds), self._least)
+            # At most an even share of all that is still to play, so that the jobs finish together. Not much
+            # less either, since each slice ends in requests that hold few turns.
+            now = time.monotonic()
+            begun = sum(max(0, len(each) - (now - at) / self._unit_seconds) for each, at in self._in_play.items())
+            share = max(math.ceil((self._left + begun) / self._jobs), int(1 / self._unit_seconds), self._least)
             units = range(self._next, self._next + min(self._size, share, self._left))
             self._next = units.stop
         self._in_play[units] = time.monotonic()
@@ -66,7 +69,7 @@ class Slicer:
         if played.forfeited:
             self._last = min(self._last, units[-1])
         # A short slice says little: most of its time goes on requests that hold few turns.
-        if played.seconds > 1 or len(units) >= 512:
+        if played.seconds > 1 or len(units) >= 256:
             self._unit_seconds = played.seconds / len(units)
         paced = int(_SLICE_SECONDS / self._unit_seconds)
         self._size = max(self._least, min(paced, max(self._size, _GROWTH * len(units)), _LARGEST))

@@ -77,6 +77,7 @@ func main() {
 			os.Exit(0)
 		}()
 	}
+	debug.SetGCPercent(400) // the heap is tiny, and nearly all of it lives for one request
 	network := "tcp"
 	if path, ok := strings.CutPrefix(address, "unix:"); ok {
 		network, address = "unix", path
