@@ -86,11 +86,11 @@ def test_a_python_file_takes_only_what_it_imports(tmp_path):
 
 
 def test_a_command_takes_the_files_that_it_names(tmp_path):
-    folder = write(tmp_path / "home", {"work/bot.js": "", "work/diary.txt": "", "up": "", "shared": "", "lone": "1"})
-    entrant = parse_bot(f"cmd:{sys.executable} bot.js ../up {folder}/shared {folder}/lone", folder / "work")
+    folder = write(tmp_path / "home", {"work/bot.js": "", "work/diary.txt": "", "up": "", "common": "", "lone": "1"})
+    entrant = parse_bot(f"cmd:{sys.executable} bot.js ../up {folder}/common {folder}/lone", folder / "work")
     placed, files, _ = sent(tmp_path, entrant, meanwhile=(folder / "lone").unlink)
-    assert files == {"bot.js", "../up", "../shared", "../lone"}
-    assert placed.command == ("{python}", "bot.js", "../up", f"{folder}/shared", str(placed.folder.parent / "lone"))
+    assert files == {"bot.js", "../up", "../common", "../lone"}
+    assert placed.command == ("{python}", "bot.js", "../up", f"{folder}/common", str(placed.folder.parent / "lone"))
 
 
 def test_a_house_robot_must_be_the_same_on_the_worker(tmp_path):

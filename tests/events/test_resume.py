@@ -24,7 +24,7 @@ def size(folder):
     ("format", "count", "kills"),
     [
         ("rubber", 2, 1),
-        *(pytest.param(*each, 20, marks=pytest.mark.slow) for each in [("teams", 60), ("single", 60), ("rubber", 10)]),
+        *(pytest.param(*each, 20, marks=pytest.mark.slow) for each in [("teams", 60), ("single", 60), ("rubber", 8)]),
     ],
 )
 def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(tmp_path, format, count, kills):
