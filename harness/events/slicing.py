@@ -58,7 +58,9 @@ class Slicer:
             # less either, since each slice ends in requests that hold few turns.
             now = time.monotonic()
             begun = sum(max(0, len(each) - (now - at) / self._unit_seconds) for each, at in self._in_play.items())
-            share = max(math.ceil((self._left + begun) / self._jobs), int(1 / self._unit_seconds), self._least)
+            share = max(math.ceil((self._left + begun) / self._jobs), self._least)
+            if (self._left - share) * self._unit_seconds < 2:
+                share = self._left
             units = range(self._next, self._next + min(self._size, share, self._left))
             self._next = units.stop
         self._in_play[units] = time.monotonic()
@@ -68,9 +70,10 @@ class Slicer:
         del self._in_play[units]
         if played.forfeited:
             self._last = min(self._last, units[-1])
-        # A short slice says little: most of its time goes on requests that hold few turns.
-        if played.seconds > 1 or len(units) >= 256:
-            self._unit_seconds = played.seconds / len(units)
+        # A short slice gives only an upper bound: most of its time goes on requests that hold few turns.
+        pace = max(played.seconds / len(units), 1e-6)
+        is_telling = played.seconds > 2 or len(units) >= 256
+        self._unit_seconds = pace if is_telling else min(pace, self._unit_seconds)
         paced = int(_SLICE_SECONDS / self._unit_seconds)
         self._size = max(self._least, min(paced, max(self._size, _GROWTH * len(units)), _LARGEST))
 
