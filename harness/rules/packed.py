@@ -12,8 +12,15 @@ CARD_BY_NUMBER = dict(enumerate(DECK, 1))
 _ONE = [bytes([number]) for number in range(53)]
 
 
+def number_of(card: Card) -> int:
+    # A call has an index too, and would pass for a card.
+    if not isinstance(card, Card):
+        raise TypeError(f"{card!r} is not a Card")
+    return card.index + 1
+
+
 def pack(cards: Iterable[Card]) -> bytes:
-    return bytes([card.index + 1 for card in cards])
+    return bytes(map(number_of, cards))
 
 
 def unpack(pile: bytes) -> tuple[Card, ...]:

@@ -9,7 +9,7 @@ from harness.rules.cards import Card, Suit
 from harness.rules.contract import Contract
 from harness.rules.errors import IllegalCard
 from harness.rules.hands import Deal, Hand, hand_of, pile_of
-from harness.rules.packed import BEATEN_BY, PackedPlay, unpack
+from harness.rules.packed import BEATEN_BY, PackedPlay, number_of, unpack
 from harness.rules.seats import SEATS, Seat
 
 
@@ -122,7 +122,7 @@ class Play:
 
     def add(self, card: Card) -> None:
         """Plays a card from the hand on turn, or raises `IllegalCard` and changes nothing."""
-        if not self._packed.add(card.index + 1):
+        if not self._packed.add(number_of(card)):
             raise self._refusal(card)
 
     def _refusal(self, card: Card) -> IllegalCard:

@@ -88,6 +88,14 @@ def test_an_illegal_call_names_its_rule(calls, rule, words):
     assert caught.value.rule == rule
 
 
+def test_a_call_is_not_taken_for_a_card():
+    # East holds the two of clubs, whose index is that of a pass.
+    play = Play(Deal.parse(DEAL), Contract.parse("3NT", Seat.NORTH))
+    for misuse in (play.add, lambda call: Hand([call])):
+        with pytest.raises(TypeError, match="is not a Card"):
+            misuse(Call.PASS)
+
+
 def test_declarer_first_named_the_strain_for_the_winning_side():
     assert Auction.parse("1H 2H P 4H X P P P").contract == Contract.parse("4HX", Seat.EAST)
 
