@@ -15,7 +15,7 @@ from harness.rules.dealing import Board
 
 FAULT_KINDS = ("illegal", "malformed", "error", "timeout", "crash")
 _LETTERS = tuple(seat.value for seat in Seat)
-_SPELLING = {action: str(action) for action in (*CALLS, *DECK)}.__getitem__
+_CALLS, _CARDS = [str(call) for call in CALLS], [str(card) for card in DECK]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +90,13 @@ class DealRecord:
             "index": self.index,
             "board": board.number,
             "players": dict(zip(_LETTERS, self.players, strict=True)),
-            "dealer": board.dealer.value,
+            "dealer": _LETTERS[board.dealer.index],
             "vulnerability": board.vulnerability.value,
             "deal": str(board.deal),
-            "auction": list(map(_SPELLING, self.auction)),
-            "play": list(map(_SPELLING, self.play)),
+            "auction": [_CALLS[call.index] for call in self.auction],
+            "play": [_CARDS[card.index] for card in self.play],
             "contract": str(contract) if contract else "Pass",
-            "declarer": contract.declarer.value if contract else None,
+            "declarer": _LETTERS[contract.declarer.index] if contract else None,
             "tricks": self.tricks,
             "score_ns": self.score_ns,
             "explanations": [{"action": action, "text": text} for action, text in self.explanations.items()],

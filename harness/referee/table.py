@@ -4,6 +4,7 @@ from harness.protocol import wire
 from harness.records.deal import Fault
 from harness.rules import Auction, Call, Card, Contract, Play, Rubber, Seat
 from harness.rules.dealing import Board
+from harness.rules.hands import piles_of
 from harness.rules.packed import PackedPlay
 from harness.rules.play import packed_of
 from harness.rules.seats import SEATS
@@ -12,7 +13,7 @@ from harness.rules.seats import SEATS
 class Table:
     """`acting` is the hand on turn and `chooser` the seat that decides for it; both are stale once `is_over`.
 
-    `auction_codes` and `packed` are the same position in the protocol's numbers, so that a view is mostly a
+    `hands`, `auction_codes` and `packed` are the position in the protocol's numbers, so that a view is mostly a
     joining of bytes. Lists of four go from North clockwise.
     """
 
@@ -26,6 +27,7 @@ class Table:
         "dummy",
         "explanations",
         "faults",
+        "hands",
         "is_over",
         "notes",
         "packed",
@@ -33,6 +35,7 @@ class Table:
         "plays_cards",
         "rubber",
         "seeds",
+        "view_common",
         "view_starts",
     )
 
@@ -44,6 +47,7 @@ class Table:
         self.seeds = seeds
         self.rubber = rubber
         self.plays_cards = plays_cards
+        self.hands = piles_of(board.deal)
         self.auction = Auction(board.dealer)
         self.contract: Contract | None = None
         self.play: Play | None = None
@@ -55,7 +59,8 @@ class Table:
         self.notes: dict[int, str] = {}
         self.faults: list[Fault] = []
         self.auction_codes = b""
-        # The view's own cache, emptied when an explanation or the contract arrives.
+        # The view's own cache, for all seats and for each, emptied when an explanation or the contract arrives.
+        self.view_common = b""
         self.view_starts = [b""] * 4
 
     @property
@@ -77,12 +82,13 @@ class Table:
         self.chooser = auction.turn
         if auction.is_over:
             self.contract = contract = auction.contract
-            self.view_starts = [b""] * 4
+            self.view_common, self.view_starts = b"", [b""] * 4
             if contract is None or not self.plays_cards:
                 self.is_over = True
             else:
                 self.play = Play(self.board.deal, contract)
                 self.packed = packed_of(self.play)
+                self.hands = self.packed.hands
                 self.dummy = contract.dummy.index
                 self.chooser = self.play.turn
 

@@ -22,4 +22,8 @@ class Unit:
         self.times = [[], [], [], []]
 
     def thinking(self) -> list[Thinking]:
-        return [Thinking(len(times), round(sum(times), 6), round(max(times, default=0.0), 6)) for times in self.times]
+        # To the microsecond, without `round`, which goes by way of decimal digits.
+        return [
+            Thinking(len(times), int(sum(times) * 1e6 + 0.5) / 1e6, int(max(times or (0,)) * 1e6 + 0.5) / 1e6)
+            for times in self.times
+        ]

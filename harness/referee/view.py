@@ -5,36 +5,39 @@ hold the result to the library's own parsing. A byte in hex is a field's tag: it
 its wire type.
 """
 
+import struct
 from functools import cache
 
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes, wire
 from harness.referee.table import Table
 from harness.rules import Call, Seat
-from harness.rules.hands import pile_of
 
 
 @cache
-def _heading(tag: int, size: int) -> bytes:
-    return wire.ONE_BYTE[tag] + wire.varint(size)
+def _entry(size: int) -> bytes:
+    """What comes before a message of that size, when it is field 1 of another."""
+    return b"\x0a" + wire.varint(size)
 
 
 # What comes before a list of each length, and after a view for each count of tricks.
 _HAND, _DUMMY, _PLAYED, _PLAYED_BY = ([bytes([tag, size]) for size in range(53)] for tag in (0x32, 0x52, 0x5A, 0x62))
+_AUCTION = [b"\x3a" + wire.varint(size) for size in range(320)]
 _TRICKS = [[bytes([0x68, won, 0x70, lost]) for lost in range(14)] for won in range(14)]
-_ACTING = [bytes([0x10, seat.index + 1]) for seat in Seat]
-_LEGAL_CARDS = [bytes([0x22, size]) for size in range(14)]
+# By the hand that acts, and the number of its legal cards.
+_CARD_DUE = [[bytes([0x10, seat.index + 1, 0x22, size]) for size in range(14)] for seat in Seat]
+_SEAT_AND_SEED = struct.Struct("<BBBBI").pack
 
 
 def view(table: Table, seat: Seat) -> bytes:
     """An encoded `View`."""
-    start = table.view_starts[seat.index] or _start(table, seat)
-    play = table.packed
+    index, hands, play = seat.index, table.hands, table.packed
+    start, hand = table.view_starts[index] or _start(table, index), hands[index]
     if play is None or not (played := play.played):
-        hand = pile_of(table.board.deal[seat])
-        calls = b"" if table.contract else _heading(0x3A, len(table.auction_codes)) + table.auction_codes
-        return b"".join((start, _HAND[13], hand, calls))
-    hand, dummy, count = play.hands[seat.index], play.hands[table.dummy], len(played)
+        if table.contract:
+            return b"".join((start, _HAND[13], hand))
+        return b"".join((start, _HAND[13], hand, _AUCTION[len(table.auction_codes)], table.auction_codes))
+    dummy, count = hands[table.dummy], len(played)
     return b"".join(
         (
             start,
@@ -51,48 +54,54 @@ def view(table: Table, seat: Seat) -> bytes:
     )
 
 
-def _start(table: Table, seat: Seat) -> bytes:
+def _start(table: Table, seat: int) -> bytes:
     """The part of a view that seldom changes."""
-    board = table.board
-    start = b"\x08%b\x10%b\x18%c\x20%c\x28%c\x85\x01%b" % (
-        wire.varint(table.deal_id),
-        wire.varint(board.number),
-        seat.index + 1,
-        board.dealer.index + 1,
-        codes.VULNERABILITY_CODE[board.vulnerability],
-        table.seeds[seat.index].to_bytes(4, "little"),
-    )
+    start = (table.view_common or _common(table)) + _SEAT_AND_SEED(0x18, seat + 1, 0x85, 0x01, table.seeds[seat])
     for place, text in table.explanations.items():
-        if (board.dealer.index + place - seat.index) % 2:  # An opponent's call.
+        if (table.board.dealer.index + place - seat) % 2:  # An opponent's call.
             start += wire.field(
                 pb.View.EXPLANATIONS_FIELD_NUMBER, b"\x08" + wire.varint(place) + wire.field(2, text.encode())
             )
+    table.view_starts[seat] = start
+    return start
+
+
+def _common(table: Table) -> bytes:
+    """What is the same in every seat's start."""
+    board = table.board
+    common = b"\x08%b\x10%b\x20%c\x28%c" % (
+        wire.varint(table.deal_id),
+        wire.varint(board.number),
+        board.dealer.index + 1,
+        codes.VULNERABILITY_CODE[board.vulnerability],
+    )
     if contract := table.contract:
-        start += b"\x4a\x08\x08%c\x10%c\x18%c\x20%c%b" % (
+        common += b"\x4a\x08\x08%c\x10%c\x18%c\x20%c%b%b" % (
             contract.level,
             codes.STRAIN_CODE[contract.strain],
             codes.DOUBLING_CODE[contract.doubling],
             contract.declarer.index + 1,
-            wire.field(pb.View.AUCTION_FIELD_NUMBER, table.auction_codes),
+            _AUCTION[len(table.auction_codes)],
+            table.auction_codes,
         )
     if table.rubber:
-        start += wire.field(pb.View.RUBBER_FIELD_NUMBER, codes.rubber_message(table.rubber).SerializeToString())
-    table.view_starts[seat.index] = start
-    return start
+        common += wire.field(pb.View.RUBBER_FIELD_NUMBER, codes.rubber_message(table.rubber).SerializeToString())
+    table.view_common = common
+    return common
 
 
 def turn(table: Table) -> bytes:
     """An encoded `Turn` for the table's chooser."""
     seen, play = view(table, table.chooser), table.packed
     if play is None:
-        rest = _ACTING[table.chooser.index] + _legal_calls(table.auction.legal_calls)
-        return b"".join((_heading(0x0A, len(seen)), seen, rest))
-    return b"".join((_heading(0x0A, len(seen)), seen, _ACTING[play.turn], _LEGAL_CARDS[len(play.legal)], play.legal))
+        return b"".join((_entry(len(seen)), seen, _call_due(table.chooser, table.auction.legal_calls)))
+    legal = play.legal
+    return b"".join((_entry(len(seen)), seen, _CARD_DUE[play.turn][len(legal)], legal))
 
 
 @cache
-def _legal_calls(calls: tuple[Call, ...]) -> bytes:
-    return bytes([0x1A, len(calls), *(call.index + 1 for call in calls)])
+def _call_due(seat: Seat, calls: tuple[Call, ...]) -> bytes:
+    return bytes([0x10, seat.index + 1, 0x1A, len(calls), *(call.index + 1 for call in calls)])
 
 
 def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "") -> bytes:
@@ -104,7 +113,9 @@ def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "
 
 def request(kind: int, items: list[bytes]) -> bytes:
     """An encoded `PlayRequest` of turns or updates; `kind` is that field's number."""
-    return wire.field(kind, b"".join([_heading(0x0A, len(item)) + item for item in items]))
+    parts = items * 2
+    parts[::2], parts[1::2] = map(_entry, map(len, items)), items
+    return wire.field(kind, b"".join(parts))
 
 
 def latest_fault(table: Table, seat: Seat) -> str:

@@ -16,6 +16,8 @@ class Doubling(Enum):
     DOUBLED = "X"
     REDOUBLED = "XX"
 
+    __hash__ = object.__hash__
+
 
 @dataclass(frozen=True, slots=True)
 class Contract:
@@ -61,4 +63,4 @@ class Contract:
         return Call(self.level, self.strain).symbol + self.doubling.value
 
     def __str__(self) -> str:
-        return f"{self.level}{self.strain}{self.doubling.value}"
+        return f"{self.level}{self.strain!s}{self.doubling._value_}"

@@ -5,6 +5,7 @@ import hmac
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from harness.rules.formats import Format, UnitScore
 from harness.rules.hands import Deal, hand_of
@@ -12,6 +13,8 @@ from harness.rules.seats import Seat, Vulnerability
 
 ALGORITHM = "hmac-sha512-fisher-yates-1"
 _VULNERABILITIES = tuple(Vulnerability)
+# Enough deals that the second room finds those of the first.
+_REMEMBERED = 2048
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,17 +58,28 @@ class Dealing:
         return Board(unit, dealer, vulnerability, deal)
 
     def shuffle(self, unit: int, index: int) -> Deal:
-        # 512 bits against the 226 of 52 factorial, so the bias is below 2 ** -286.
-        number = int.from_bytes(self._digest("deal", unit, index))
-        pack = list(range(1, 53))
-        for last in range(51, 0, -1):
-            number, drawn = divmod(number, last + 1)
-            pack[last], pack[drawn] = pack[drawn], pack[last]
-        return Deal(*[hand_of(bytes(sorted(pack[start : start + 13]))) for start in (0, 13, 26, 39)])
+        return _shuffle(self.seed, self.round, unit, index)
 
     def seat_seeds(self, unit: int, index: int) -> tuple[int, ...]:
         """The seeds for the bots' own random choices, North's first."""
-        return struct.unpack_from(">4I", self._digest("seats", unit, index))
+        return _seat_seeds(self.seed, self.round, unit, index)
 
-    def _digest(self, purpose: str, unit: int, index: int) -> bytes:
-        return hmac.digest(self.seed.encode(), f"{purpose}/{self.round}/{unit}/{index}".encode(), "sha512")
+
+@lru_cache(_REMEMBERED)
+def _shuffle(seed: str, round: int, unit: int, index: int) -> Deal:
+    # 512 bits against the 226 of 52 factorial, so the bias is below 2 ** -286.
+    number = int.from_bytes(_digest(seed, f"deal/{round}/{unit}/{index}"))
+    pack = list(range(1, 53))
+    for last in range(51, 0, -1):
+        number, drawn = divmod(number, last + 1)
+        pack[last], pack[drawn] = pack[drawn], pack[last]
+    return Deal(*[hand_of(bytes(sorted(pack[start : start + 13]))) for start in (0, 13, 26, 39)])
+
+
+@lru_cache(_REMEMBERED)
+def _seat_seeds(seed: str, round: int, unit: int, index: int) -> tuple[int, ...]:
+    return struct.unpack_from(">4I", _digest(seed, f"seats/{round}/{unit}/{index}"))
+
+
+def _digest(seed: str, place: str) -> bytes:
+    return hmac.digest(seed.encode(), place.encode(), "sha512")

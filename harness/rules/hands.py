@@ -19,12 +19,13 @@ _BY_LETTER = {suit: {str(rank): Card(suit, rank) for rank in Rank} for suit in S
 class Hand:
     """Some cards, lowest first. `hand[suit]` is those of one suit, lowest first too."""
 
-    __slots__ = ("_pile", "_suits")
+    __slots__ = ("_pile", "_suits", "_text")
 
     def __init__(self, cards: Iterable[Card] = ()) -> None:
         self._pile = bytes(sorted(set(pack(cards))))
-        # Made when first asked for, which the referee never does.
+        # These are made when first asked for.
         self._suits: tuple[tuple[Card, ...], ...] = ()
+        self._text = ""
 
     @classmethod
     def parse(cls, text: str) -> Hand:
@@ -91,7 +92,9 @@ class Hand:
         return hash(self._pile)
 
     def __str__(self) -> str:
-        return bytes([53]).join(self._piles()).translate(_SPELLING)[::-1].decode()
+        if not self._text:
+            self._text = b"\x35".join(self._piles()).translate(_SPELLING)[::-1].decode()
+        return self._text
 
     def __repr__(self) -> str:
         return f"Hand.parse({str(self)!r})"
@@ -100,12 +103,13 @@ class Hand:
 def hand_of(pile: bytes) -> Hand:
     """The hand of a pile that is in ascending order."""
     hand = object.__new__(Hand)
-    hand._pile, hand._suits = pile, ()
+    hand._pile, hand._suits, hand._text = pile, (), ""
     return hand
 
 
-def pile_of(hand: Hand) -> bytes:
-    return hand._pile
+def piles_of(deal: Deal) -> list[bytes]:
+    """North's first."""
+    return [deal.north._pile, deal.east._pile, deal.south._pile, deal.west._pile]
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,10 +122,11 @@ class Deal:
     west: Hand
 
     def __post_init__(self) -> None:
-        for seat, hand in zip(SEATS, self, strict=True):
-            if len(hand) != 13:
-                raise ValueError(f"{seat} has {len(hand)} cards, not 13")
-        if len(set(b"".join(map(pile_of, self)))) < 52:
+        piles = piles_of(self)
+        for seat, pile in zip(SEATS, piles, strict=True):
+            if len(pile) != 13:
+                raise ValueError(f"{seat} has {len(pile)} cards, not 13")
+        if len(set(b"".join(piles))) < 52:
             twice = next(card for card in DECK if sum(card in hand for hand in self) > 1)
             raise ValueError(f"{twice.symbol} is in two hands")
 

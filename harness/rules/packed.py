@@ -10,6 +10,7 @@ from harness.rules.cards import DECK, Card, Suit
 
 CARD_BY_NUMBER = dict(enumerate(DECK, 1))
 _ONE = [bytes([number]) for number in range(53)]
+_LEFT, _RIGHT = (1, 2, 3, 0), (3, 0, 1, 2)
 
 
 def number_of(card: Card) -> int:
@@ -24,7 +25,7 @@ def pack(cards: Iterable[Card]) -> bytes:
 
 
 def unpack(pile: bytes) -> tuple[Card, ...]:
-    return tuple(map(CARD_BY_NUMBER.__getitem__, pile))
+    return tuple([CARD_BY_NUMBER[number] for number in pile])
 
 
 _SUITS = [bytes(range(1 + 13 * suit, 14 + 13 * suit)) for suit in Suit]
@@ -50,6 +51,7 @@ class PackedPlay:
         "_beaten_by",
         "_better",
         "_declarer",
+        "_last_to_play",
         "_unled",
         "_winner",
         "declarer_tricks",
@@ -64,6 +66,7 @@ class PackedPlay:
     def __init__(self, hands: list[bytes], trump: Suit | None, declarer: int) -> None:
         self.hands = hands
         self.turn = self._winner = (declarer + 1) % 4
+        self._last_to_play = declarer
         self.legal = hands[self.turn]
         self.played = self.played_by = self._unled = self._better = b""
         self.declarer_tricks = self.defender_tricks = 0
@@ -78,17 +81,17 @@ class PackedPlay:
         hands[seat] = hands[seat].replace(card, b"")
         self.played += card
         self.played_by += _ONE[seat + 1]
-        place = len(self.played) % 4
-        if place == 1:
-            self._unled = _OTHER_SUITS[number]
-        if place == 1 or number in self._better:
+        if not self._unled:
+            self._unled, self._winner, self._better = _OTHER_SUITS[number], seat, self._beaten_by[number]
+        elif number in self._better:
             self._winner, self._better = seat, self._beaten_by[number]
-        if place:
-            self.turn = seat = (seat + 1) % 4
-            self.legal = hands[seat].translate(None, self._unled) or hands[seat]
+        if seat != self._last_to_play:
+            self.turn = seat = _LEFT[seat]
+            # A hand is in order, so the suit led is all that lies between the other suits.
+            self.legal = hands[seat].strip(self._unled) or hands[seat]
         else:
             self.turn = seat = self._winner
-            self.legal = hands[seat]
+            self.legal, self._unled, self._last_to_play = hands[seat], b"", _RIGHT[seat]
             if (seat - self._declarer) % 2:
                 self.defender_tricks += 1
             else:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from harness.rules.cards import Card, Suit
 from harness.rules.contract import Contract
 from harness.rules.errors import IllegalCard
-from harness.rules.hands import Deal, Hand, hand_of, pile_of
+from harness.rules.hands import Deal, Hand, hand_of, piles_of
 from harness.rules.packed import BEATEN_BY, PackedPlay, number_of, unpack
 from harness.rules.seats import SEATS, Seat
 
@@ -75,7 +75,7 @@ class Play:
 
     def __init__(self, deal: Deal, contract: Contract, cards: Iterable[Card] = ()) -> None:
         self.contract = contract
-        self._packed = PackedPlay(list(map(pile_of, deal)), contract.trump, contract.declarer.index)
+        self._packed = PackedPlay(piles_of(deal), contract.trump, contract.declarer.index)
         for card in cards:
             self.add(card)
 

@@ -65,6 +65,8 @@ class Vulnerability(Enum):
     EAST_WEST = "EW"
     BOTH = "All"
 
+    __hash__ = object.__hash__
+
     @classmethod
     def parse(cls, text: str) -> Vulnerability:
         word = "".join(filter(str.isalnum, text)).upper()
