@@ -67,7 +67,7 @@ class Exchange:
             for unit in filter(self._is_excused, units):
                 unit.table.act_for_seat()
             units = [unit for unit in units if self._counts(unit) and not self._is_excused(unit)]
-        if not units or not await self._is_present():
+        if not units or not (self.player.is_seated or await self._is_present()):
             for unit in units:
                 unit.table.act_for_seat()
             return None
@@ -117,8 +117,7 @@ class Exchange:
 
     async def _is_present(self) -> bool:
         """Restarts the bot if it needs that."""
-        connection = self.player.connection
-        if connection is None or connection.link.failure is not None:
+        if not self.player.is_seated:
             if failure := await self.player.trouble():
                 self._charge_outside(failure.kind, str(failure))
             await self.player.sit_down()

@@ -33,12 +33,13 @@ def _parse(data: bytes, items: int) -> pb.PlayResponse:
 def read_actions(data: bytes, turns: int) -> Sequence[pb.Action]:
     """One action for each turn, or `Malformed`."""
     response = _parse(data, turns)
-    if not response.HasField("actions"):
-        sent = "Ready" if response.HasField("ready") else "an empty response"
-        raise Malformed(f"answered Turns with {sent}, not with Actions")
-    if len(response.actions.actions) != turns:
-        raise Malformed(f"sent {plural(len(response.actions.actions), 'action')} for {plural(turns, 'turn')}")
-    return response.actions.actions[:]
+    actions = response.actions.actions
+    if len(actions) == turns:
+        return actions[:]
+    if response.HasField("actions"):
+        raise Malformed(f"sent {plural(len(actions), 'action')} for {plural(turns, 'turn')}")
+    sent = "Ready" if response.HasField("ready") else "an empty response"
+    raise Malformed(f"answered Turns with {sent}, not with Actions")
 
 
 def read_acknowledgement(data: bytes) -> str:

@@ -46,6 +46,10 @@ class Player:
         self._batch = {pb.PlayRequest.TURNS_FIELD_NUMBER: 1, pb.PlayRequest.UPDATES_FIELD_NUMBER: 1}
         self._ceiling = dict.fromkeys(self._batch, _MOST_ITEMS)
 
+    @property
+    def is_seated(self) -> bool:
+        return self.connection is not None and self.connection.link.failure is None
+
     async def sit_down(self) -> None:
         """Starts the bot, unless it is running or known not to start."""
         if self.connection is not None or self.absence is not None:

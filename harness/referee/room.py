@@ -80,12 +80,16 @@ class Sitting:
         if not units:
             return
         await self._send_updates()
-        waiting: list[list[Unit]] = [[], [], [], []]
-        for unit in units:
-            waiting[unit.table.chooser.index].append(unit)
-        await self._in_turn([(seat.ask, each) for seat, each in zip(self._seats, waiting, strict=True) if each])
+        if len(units) == 1:
+            await self._play_alone(units)
+        else:
+            waiting: list[list[Unit]] = [[], [], [], []]
+            for unit in units:
+                waiting[unit.table.chooser.index].append(unit)
+            await self._in_turn([(seat.ask, each) for seat, each in zip(self._seats, waiting, strict=True) if each])
 
-        ended = [(await self._score(unit), unit) for unit in units if unit.table.is_over]
+        over = [unit for unit in units if unit.table.is_over]
+        ended = [(await self._score(unit), unit) for unit in over]
         if any(seat.player.hears_deal_ends for seat in self._seats):
             scores = {unit: record.score_ns for record, unit in ended}
             for unit in units:
@@ -100,6 +104,16 @@ class Sitting:
             for _, unit in ended:
                 if not unit.score.is_over:
                     self._deal(unit)
+
+    async def _play_alone(self, units: list[Unit]) -> None:
+        """A lone table's steps run together while there is nothing to do between them."""
+        table, seats, faults = units[0].table, self._seats, self._faults
+        is_plain = self._room.settings.move_time is None and all(
+            player.is_seated and not player.hears_actions for player in self._room.players
+        )
+        await seats[table.chooser.index].ask(units)
+        while is_plain and not table.is_over and not table.faults and faults.last_unit is None:
+            await seats[table.chooser.index].ask(units)
 
     def _in_play(self) -> list[Unit]:
         last = self._faults.last_unit

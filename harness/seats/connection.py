@@ -93,7 +93,8 @@ async def _connect(link: Link, launched: Launched | None, limit: float) -> float
         await link.connect()
 
     expired = asyncio.get_running_loop().create_future()
-    stopwatch = Stopwatch(limit, 0.1, lambda: expired.set_result(None))
+    stopwatch = Stopwatch(lambda: expired.set_result(None))
+    stopwatch.start(limit, 0.1)
     connecting = asyncio.create_task(connect())
     ends = [launched.process.ended] if launched else []
     try:

@@ -1,7 +1,6 @@
 """One gRPC stream to a bot: a request, then exactly one response."""
 
 import asyncio
-import contextlib
 from typing import Any
 
 import grpc
@@ -44,6 +43,8 @@ class Link:
         self._call: Any = None
         self._reader: asyncio.Task[None] | None = None
         self._waiter: asyncio.Future[bytes] | None = None
+        self._stopwatch = Stopwatch(self._time_out)
+        self._limit: float | None = None
         # Set as soon as the stream fails, even while nothing is being asked.
         self.failure: LinkError | None = None
 
@@ -63,16 +64,19 @@ class Link:
         if self.failure is not None:
             raise self.failure
         waiter = self._waiter = asyncio.get_running_loop().create_future()
-        stopwatch = Stopwatch(limit, tick, lambda: self.fail(LinkError("timeout", f"did not answer in {limit:g} s")))
+        self._limit = limit
+        self._stopwatch.start(limit, tick)
         try:
             # The reader says why a write fails. gRPC confuses its call's cancelling with this task's, both ways.
-            with contextlib.suppress(*_WRITE_ERRORS):
+            try:  # noqa: SIM105 (`suppress` takes a microsecond)
                 await self._call.write(request)
+            except _WRITE_ERRORS:
+                pass
             if (task := asyncio.current_task()) is not None and task.cancelling():
                 raise asyncio.CancelledError
             response = await waiter
         finally:
-            seconds = stopwatch.stop()
+            seconds = self._stopwatch.stop()
             self._waiter = None
         if self.failure is not None and response is _NOTHING:
             raise self.failure
@@ -99,6 +103,9 @@ class Link:
             await self._channel.close()
         return ended
 
+    def _time_out(self) -> None:
+        self.fail(LinkError("timeout", f"did not answer in {self._limit:g} s"))
+
     async def _read(self) -> None:
         # Always listening, so that a second answer or a crash is known before the next request.
         try:
@@ -106,6 +113,7 @@ class Link:
                 if self._waiter is None or self._waiter.done():
                     return self.fail(LinkError("malformed", "sent a response that nothing had asked for"))
                 self._waiter.set_result(response)
+                await asyncio.sleep(0)  # The next bot can be thinking while the next read is set up.
             self.fail(LinkError("crash", "ended its stream"))
         except grpc.aio.AioRpcError as error:
             if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than" in str(error.details()):
