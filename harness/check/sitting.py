@@ -87,7 +87,7 @@ class Sitting:
         """Puts the tables' turns in one request, and moves each table on. `extra` is added to every turn."""
         await self.send_updates()
         with self._judging("one-action-a-turn", self.position(tables[0]) if len(tables) == 1 else None):
-            response, seconds = await self.player.ask(TURNS, [view.turn(table) + extra for table in tables])
+            response, seconds = await self.player.ask(TURNS, [_with(extra, view.turn(table)) for table in tables])
             self.slowest, self.waited = max(self.slowest, seconds), self.waited + seconds
             actions = judge.read_actions(response, len(tables))
         findings = []
@@ -169,3 +169,11 @@ class Sitting:
             late = "hang" if self._settings.move_time is None else "clock"
             rule = {"timeout": late, "malformed": "one-response"}.get(failure.kind, failure.kind)
             raise Broken(Finding(rule, f"{failure}{during}", position, self.output())) from None
+
+
+def _with(extra: bytes, turn: bytes) -> bytes:
+    if not extra:
+        return turn
+    message = pb.Turns.FromString(turn)
+    message.turns[0].MergeFromString(extra)
+    return message.SerializeToString()

@@ -1,12 +1,12 @@
 """Judges what a bot sends back."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from google.protobuf.message import DecodeError
 
-from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE
+from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE, wire
 from harness.protocol import bot_pb2 as pb
-from harness.protocol.codes import CALL, CARD
+from harness.protocol.codes import CALL, CALL_CODE, CARD, CARD_CODE
 from harness.records.deal import Fault
 from harness.referee.table import Table
 from harness.rules import IllegalAction
@@ -21,6 +21,31 @@ class Malformed(Exception):
     """A response that is wrong as a whole. The message completes "The bot ..."."""
 
 
+@dataclass(frozen=True, slots=True)
+class Action:
+    """An `Action` of the protocol, in a class that is quicker to read."""
+
+    call: int
+    card: int
+    explanation: str
+    note: str
+    error: str
+
+    @classmethod
+    def of(cls, action: pb.Action) -> "Action":
+        return cls(action.call, action.card, action.explanation, action.note, action.error)
+
+
+# A call or a card without words takes four bytes of `Actions`, and most responses hold nothing else.
+_BARE = {
+    memoryview(pb.Actions(actions=[action]).SerializeToString()).cast("I")[0]: Action.of(action)
+    for action in (
+        *(pb.Action(call=code) for code in CALL_CODE.values()),
+        *(pb.Action(card=code) for code in CARD_CODE.values()),
+    )
+}
+
+
 def _parse(data: bytes, items: int) -> pb.PlayResponse:
     if len(data) > _RESPONSE_SIZE + items * _ACTION_SIZE:
         raise Malformed(f"sent too large a response, of {len(data):,} bytes")
@@ -30,12 +55,18 @@ def _parse(data: bytes, items: int) -> pb.PlayResponse:
         raise Malformed("sent bytes that are not a PlayResponse, or text that is not UTF-8") from None
 
 
-def read_actions(data: bytes, turns: int) -> Sequence[pb.Action]:
+def read_actions(data: bytes, turns: int) -> list[Action]:
     """One action for each turn, or `Malformed`."""
+    body = data[-4 * turns :]
+    if data == wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, body):
+        try:
+            return list(map(_BARE.__getitem__, memoryview(body).cast("I")))
+        except KeyError:
+            pass
     response = _parse(data, turns)
     actions = response.actions.actions
     if len(actions) == turns:
-        return actions[:]
+        return list(map(Action.of, actions))
     if response.HasField("actions"):
         raise Malformed(f"sent {plural(len(actions), 'action')} for {plural(turns, 'turn')}")
     sent = "Ready" if response.HasField("ready") else "an empty response"
@@ -53,7 +84,7 @@ def read_acknowledgement(data: bytes) -> str:
     return ""
 
 
-def apply(table: Table, action: pb.Action) -> Fault | None:
+def apply(table: Table, action: Action) -> Fault | None:
     """Makes the action at the table. If it is a fault, the table stays where it was."""
     if action.note:
         table.notes[table.action_number] = cut(action.note, LONGEST_NOTE)
@@ -76,14 +107,14 @@ def apply(table: Table, action: pb.Action) -> Fault | None:
     return None
 
 
-def _malformed(table: Table, action: pb.Action) -> Fault:
+def _malformed(table: Table, action: Action) -> Fault:
     wanted, spelling = ("call", "CALL_PASS or CALL_1NT") if table.play is None else ("card", "CARD_SA or CARD_HT")
     attempted = CARD.get(action.card) or CALL.get(action.call)
+    sent = "card" if action.card else "call"
     if attempted is not None:
-        sent = "card" if action.card else "call"
         rule, detail = "wrong-kind", f"sent the {sent} {attempted.symbol} when a {wanted} was due"
     elif number := action.card or action.call:
-        rule, detail = "unknown-number", f"sent {action.WhichOneof('choice')} number {number}, which does not exist"
+        rule, detail = "unknown-number", f"sent {sent} number {number}, which does not exist"
     else:
         rule, detail = "empty-action", f"sent an empty action; set its field '{wanted}', to a value such as {spelling}"
     return Fault(table.chooser, "malformed", table.action_number, detail, str(attempted) if attempted else None, rule)

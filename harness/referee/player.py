@@ -123,10 +123,10 @@ class Player:
 def fitting(items: list[bytes]) -> int:
     """How many of the items go into one request."""
     room = LARGEST_REQUEST - 16
-    if sum(map(len, items)) + 4 * len(items) <= room:
+    if sum(map(len, items)) <= room:
         return len(items)
     for count, item in enumerate(items):
-        room -= len(item) + 4
+        room -= len(item)
         if room < 0:
             return count
     return len(items)

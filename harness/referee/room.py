@@ -73,14 +73,15 @@ class Sitting:
 
     async def play(self) -> None:
         while not self.is_over:
-            await self.step()
+            await self.step(run_on=True)
 
-    async def step(self) -> None:
+    async def step(self, run_on: bool = False) -> None:
+        """One action at each table. With `run_on`, a lone table goes on while there is nothing else to do."""
         units = self._in_play()
         if not units:
             return
         await self._send_updates()
-        if len(units) == 1:
+        if run_on and len(units) == 1:
             await self._play_alone(units)
         else:
             waiting: list[list[Unit]] = [[], [], [], []]
@@ -106,11 +107,8 @@ class Sitting:
                     self._deal(unit)
 
     async def _play_alone(self, units: list[Unit]) -> None:
-        """A lone table's steps run together while there is nothing to do between them."""
         table, seats, faults = units[0].table, self._seats, self._faults
-        is_plain = self._room.settings.move_time is None and all(
-            player.is_seated and not player.hears_actions for player in self._room.players
-        )
+        is_plain = all(player.is_seated and not player.hears_actions for player in self._room.players)
         await seats[table.chooser.index].ask(units)
         while is_plain and not table.is_over and not table.faults and faults.last_unit is None:
             await seats[table.chooser.index].ask(units)

@@ -6,25 +6,19 @@ its wire type.
 """
 
 import struct
-from functools import cache
+from functools import cache, lru_cache
 
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes, wire
 from harness.referee.table import Table
 from harness.rules import Call, Seat
 
-
-@cache
-def _entry(size: int) -> bytes:
-    """What comes before a message of that size, when it is field 1 of another."""
-    return b"\x0a" + wire.varint(size)
-
-
 # What comes before a list of each length, and after a view for each count of tricks.
 _HAND, _DUMMY, _PLAYED, _PLAYED_BY = ([bytes([tag, size]) for size in range(53)] for tag in (0x32, 0x52, 0x5A, 0x62))
 _AUCTION = [b"\x3a" + wire.varint(size) for size in range(320)]
 _TRICKS = [[bytes([0x68, won, 0x70, lost]) for lost in range(14)] for won in range(14)]
-# By the hand that acts, and the number of its legal cards.
+# By the hand that acts, and the number of its choices.
+_CALL_DUE = [[bytes([0x10, seat.index + 1, 0x1A, size]) for size in range(38)] for seat in Seat]
 _CARD_DUE = [[bytes([0x10, seat.index + 1, 0x22, size]) for size in range(14)] for seat in Seat]
 _SEAT_AND_SEED = struct.Struct("<BBBBI").pack
 
@@ -91,31 +85,44 @@ def _common(table: Table) -> bytes:
 
 
 def turn(table: Table) -> bytes:
-    """An encoded `Turn` for the table's chooser."""
+    """An encoded `Turns` that holds the turn of the table's chooser."""
     seen, play = view(table, table.chooser), table.packed
     if play is None:
-        return b"".join((_entry(len(seen)), seen, _call_due(table.chooser, table.auction.legal_calls)))
+        legal = _call_codes(table.auction.legal_calls)
+        return b"".join((_frame(len(seen), len(legal)), seen, _CALL_DUE[table.chooser.index][len(legal)], legal))
     legal = play.legal
-    return b"".join((_entry(len(seen)), seen, _CARD_DUE[play.turn][len(legal)], legal))
+    count = len(legal)
+    return b"".join((_card_frames(len(seen))[count], seen, _CARD_DUE[play.turn][count], legal))
+
+
+@lru_cache(4096)
+def _frame(seen: int, choices: int) -> bytes:
+    """What comes before a turn's view of that size."""
+    inner = b"\x0a" + wire.varint(seen)
+    return b"\x0a" + wire.varint(len(inner) + seen + 4 + choices) + inner
+
+
+@lru_cache(1024)
+def _card_frames(seen: int) -> list[bytes]:
+    return [_frame(seen, choices) for choices in range(14)]
 
 
 @cache
-def _call_due(seat: Seat, calls: tuple[Call, ...]) -> bytes:
-    return bytes([0x10, seat.index + 1, 0x1A, len(calls), *(call.index + 1 for call in calls)])
+def _call_codes(calls: tuple[Call, ...]) -> bytes:
+    return bytes([call.index + 1 for call in calls])
 
 
 def update(table: Table, seat: Seat, score_ns: int | None = None, fault: str = "") -> bytes:
-    """An encoded `Update`."""
+    """An encoded `Updates` that holds one."""
     outcome = None if score_ns is None else pb.Outcome(score_north_south=score_ns)
     news = pb.Update(outcome=outcome, fault=fault).SerializeToString() if outcome is not None or fault else b""
-    return wire.field(pb.Update.VIEW_FIELD_NUMBER, view(table, seat)) + news
+    seen = wire.field(pb.Update.VIEW_FIELD_NUMBER, view(table, seat))
+    return wire.field(pb.Updates.UPDATES_FIELD_NUMBER, seen + news)
 
 
 def request(kind: int, items: list[bytes]) -> bytes:
-    """An encoded `PlayRequest` of turns or updates; `kind` is that field's number."""
-    parts = items * 2
-    parts[::2], parts[1::2] = map(_entry, map(len, items)), items
-    return wire.field(kind, b"".join(parts))
+    """An encoded `PlayRequest` of turns or updates; `kind` is that field's number. Joining messages merges them."""
+    return wire.field(kind, b"".join(items))
 
 
 def latest_fault(table: Table, seat: Seat) -> str:

@@ -101,8 +101,11 @@ def test_the_longest_auction():
 
 def test_a_pass_out_has_an_outcome_of_nothing():
     table = random_table(random.Random(3))
-    assert not pb.Update.FromString(view.update(table, Seat.EAST)).HasField("outcome")
-    assert pb.Update.FromString(view.update(table, Seat.EAST, 0)).HasField("outcome")
-    assert pb.Update.FromString(view.update(table, Seat.EAST, -50, "late")) == pb.Update(
+    sent = [view.update(table, Seat.EAST, *news) for news in ((), (0,), (-50, "late"))]
+    request = pb.PlayRequest.FromString(view.request(pb.PlayRequest.UPDATES_FIELD_NUMBER, sent))
+    in_play, passed_out, lost = request.updates.updates
+    assert not in_play.HasField("outcome")
+    assert passed_out.HasField("outcome")
+    assert lost == pb.Update(
         view=expected_view(table, Seat.EAST), outcome=pb.Outcome(score_north_south=-50), fault="late"
     )
