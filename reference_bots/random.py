@@ -13,6 +13,8 @@ def roll(turn: Turn) -> int:
 
 
 class Random(Bot):
+    max_tables = 4096
+
     def call(self, turn: Turn) -> Call:
         bits = roll(turn)
         if bits % 100 < 60:

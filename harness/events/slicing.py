@@ -9,7 +9,7 @@ from harness.rules import Format
 
 _SLICE_SECONDS = 10.0
 _GROWTH = 32
-# Several times the tables that bots accept, so that a room stays full while its longest deals run on.
+# More than the tables that bots accept, so that a room stays full while its longest deals run on.
 _LARGEST = 8192
 # The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
 _QUICKEST_DEAL = 0.002

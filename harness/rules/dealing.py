@@ -14,7 +14,7 @@ from harness.rules.seats import Seat, Vulnerability
 ALGORITHM = "hmac-sha512-fisher-yates-1"
 _VULNERABILITIES = tuple(Vulnerability)
 # Enough deals that the second room finds those of the first.
-_REMEMBERED = 2048
+_REMEMBERED = 8192
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,7 +69,7 @@ def assert_both_rooms_play_alike(run):
 def test_a_starter_passes_the_check(language, project):
     result = json.loads(cli("check", project(language), "--count", 2, "--json", **LONG).stdout)
     assert {case["status"] for case in result["cases"]} == {"pass"}
-    assert result["ready"]["max_tables"] == 1024
+    assert result["ready"]["max_tables"] == 4096
 
 
 def test_the_python_starter_plays_as_random_does(project, tmp_path):

@@ -36,7 +36,7 @@ func (service) Play(stream pb.BotService_PlayServer) error {
 		switch kind := request.Kind.(type) {
 		case *pb.PlayRequest_Hello:
 			bot.Hello = kind.Hello
-			response.Kind = &pb.PlayResponse_Ready{Ready: &pb.Ready{Name: "mybot", Version: "0.1.0", MaxTables: 1024}}
+			response.Kind = &pb.PlayResponse_Ready{Ready: &pb.Ready{Name: "mybot", Version: "0.1.0", MaxTables: 4096}}
 		case *pb.PlayRequest_Turns:
 			actions := make([]*pb.Action, len(kind.Turns.Turns))
 			for i, turn := range kind.Turns.Turns {

@@ -39,7 +39,7 @@ async function play(stream) {
     for await (const request of stream.iterator({ destroyOnReturn: false })) {
       if (request.hello) {
         bot = new Bot(request.hello);
-        stream.write({ ready: { name: "mybot", version: "0.1.0", maxTables: 1024 } });
+        stream.write({ ready: { name: "mybot", version: "0.1.0", maxTables: 4096 } });
       } else if (request.turns) {
         const actions = [];
         for (const turn of request.turns.turns) actions.push(await act(bot, turn));

@@ -5,6 +5,8 @@ from harness.sdk import Bot, Turn
 
 
 class MyBot(Bot):
+    max_tables = 4096  # How many deals it plays side by side.
+
     def call(self, turn: Turn) -> Call:
         """Passes 60% of the time, and otherwise makes one of the three lowest other calls."""
         bits = roll(turn)

@@ -42,7 +42,7 @@ fn answer(bot: &mut Bot, request: PlayRequest) -> PlayResponse {
             Some(play_response::Kind::Ready(pb::Ready {
                 name: "mybot".into(),
                 version: env!("CARGO_PKG_VERSION").into(),
-                max_tables: 1024,
+                max_tables: 4096,
                 ..Default::default()
             }))
         }

@@ -36,7 +36,7 @@ public final class Main extends BotServiceGrpc.BotServiceImplBase {
         switch (request.getKindCase()) {
           case HELLO -> {
             bot = new Bot(request.getHello());
-            response.setReady(Ready.newBuilder().setName("mybot").setVersion("0.1.0").setMaxTables(1024));
+            response.setReady(Ready.newBuilder().setName("mybot").setVersion("0.1.0").setMaxTables(4096));
           }
           case TURNS -> {
             var actions = Actions.newBuilder();
