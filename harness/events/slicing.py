@@ -8,6 +8,8 @@ from harness.records.run import Run
 from harness.rules import Format
 
 _SLICE_SECONDS = 10.0
+# Less than this is not worth a slice of its own: it would go on requests that hold few turns.
+_SHORTEST_SECONDS = 0.5
 _GROWTH = 32
 # More than the tables that bots accept, so that a room stays full while its longest deals run on.
 _LARGEST = 8192
@@ -59,7 +61,7 @@ class Slicer:
             now = time.monotonic()
             begun = sum(max(0, len(each) - (now - at) / self._unit_seconds) for each, at in self._in_play.items())
             share = max(math.ceil((self._left + begun) / self._jobs), self._least)
-            if (self._left - share) * self._unit_seconds < 2:
+            if (self._left - share) * self._unit_seconds < _SHORTEST_SECONDS:
                 share = self._left
             units = range(self._next, self._next + min(self._size, share, self._left))
             self._next = units.stop
