@@ -154,6 +154,8 @@ class Coordinator:
                 raise
         else:
             each.slicer.done(taken, played)
+            if tally.end is None and each.slicer.is_idle and not each.slicer.has_more:
+                raise UserError(f"Deals of match {tally.pairing.number} were played but did not reach the log.")
             if len(self._run.matches) > 1:
                 for unit, tricks in played.solved.items():
                     solved.setdefault(unit, {}).update(tricks)

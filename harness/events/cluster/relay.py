@@ -73,7 +73,9 @@ class _Relay:
         with contextlib.suppress(asyncio.IncompleteReadError, OSError):
             while True:
                 size, number = HEADER.unpack(await self._reader.readexactly(HEADER.size))
-                self.mail.append((number, await self._reader.readexactly(size)))
+                data = await self._reader.readexactly(size)
+                # Only now, because `collect` may have taken the list away meanwhile.
+                self.mail.append((number, data))
                 if number:
                     self.urgent.set()
                 if number in self.awaited:
