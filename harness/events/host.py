@@ -81,7 +81,7 @@ class Host:
         await all_of([sit_down(player) for room in self._rooms for player in room.players])
 
     async def _play(self, piece: Slice, emit: Emit) -> Played:
-        began = time.monotonic()
+        began, dealt_before = time.monotonic(), sum(room.deals_begun for room in self._rooms)
         settings = piece.match.settings
         faults = FaultCount(settings.max_faults, piece.faults)
         for deal in piece.begun:
@@ -99,7 +99,8 @@ class Host:
             # On a clock the rooms take turns, so that the referee is idle whenever a bot is being timed.
             for sitting in sittings:
                 await sitting.step()
-        return Played(time.monotonic() - began, faults.last_unit is not None, piece.solved)
+        deals = (sum(room.deals_begun for room in self._rooms) - dealt_before) / len(self._rooms)
+        return Played(time.monotonic() - began, faults.last_unit is not None, piece.solved, deals)
 
 
 def _units(piece: Slice, room: Room) -> list[Unit]:

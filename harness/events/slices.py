@@ -52,11 +52,15 @@ class Slice:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """`seconds` leaves out the bots' start. With `forfeited`, the match ends within the slice or before it."""
+    """`seconds` leaves out the bots' start. With `forfeited`, the match ends within the slice or before it.
+
+    `deals` is the mean number that a room played.
+    """
 
     seconds: float
     forfeited: bool
     solved: Solved
+    deals: float = 0
 
 
 class WorkerLost(Exception):

@@ -13,6 +13,8 @@ _SHORTEST_SECONDS = 0.5
 _GROWTH = 32
 # More than the tables that bots accept, so that a room stays full while its longest deals run on.
 _LARGEST = 8192
+# A slice's deals wait in memory until its first unit has ended.
+_MOST_DEALS = 2 * _LARGEST
 # The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
 _QUICKEST_DEAL = 0.002
 
@@ -25,6 +27,7 @@ class Slicer:
         self._next, self._last, self._jobs, self._start_seconds = first, run.count, jobs, start_seconds
         self._again: list[range] = []
         self._in_play: dict[range, float] = {}
+        self._deals_a_unit = 1.0
         self._unit_seconds = _QUICKEST_DEAL * deals_a_unit
         self._least = max(8 // deals_a_unit, run.settings.tables or 0, 4 * min(parallel_turns, 1024))
         self._size = max(16, self._least)
@@ -61,7 +64,7 @@ class Slicer:
             now = time.monotonic()
             begun = sum(max(0, len(each) - (now - at) / self._unit_seconds) for each, at in self._in_play.items())
             share = max(math.ceil((self._left + begun) / self._jobs), self._least)
-            if (self._left - share) * self._unit_seconds < _SHORTEST_SECONDS:
+            if (self._left - share) * self._unit_seconds < _SHORTEST_SECONDS * self._deals_a_unit:
                 share = self._left
             units = range(self._next, self._next + min(self._size, share, self._left))
             self._next = units.stop
@@ -76,7 +79,10 @@ class Slicer:
         pace = max(played.seconds / len(units), 1e-6)
         is_telling = played.seconds > 2 or len(units) >= 256
         self._unit_seconds = pace if is_telling else min(pace, self._unit_seconds)
-        paced = int(_SLICE_SECONDS / self._unit_seconds)
+        # A unit has one deal in progress at a time, and the earlier ones are in the log. Paced by whole rubbers,
+        # slices would shrink and shrink, since the longest rubber takes as long in a small slice as in a large.
+        self._deals_a_unit = max(1, played.deals / len(units))
+        paced = int(min(_SLICE_SECONDS * self._deals_a_unit / self._unit_seconds, _MOST_DEALS / self._deals_a_unit))
         self._size = max(self._least, min(paced, max(self._size, _GROWTH * len(units)), _LARGEST))
 
     def lost(self, units: range) -> None:

@@ -6,13 +6,14 @@ from harness.records.run import Settings
 from harness.rules import Format
 
 
-def sizes(count, seconds):
+def sizes(count, seconds, format=Format.TEAMS, deals_a_unit=1):
     """The slices that one job is given, when `seconds` tells how long each takes from its size and place."""
-    slicer = Slicer(SimpleNamespace(format=Format.TEAMS, count=count, settings=Settings()), 1, 1, 1, 1.0)
+    slicer = Slicer(SimpleNamespace(format=format, count=count, settings=Settings()), 1, 1, 1, 1.0)
     taken = []
     while slicer.has_more:
         taken.append(slicer.take())
-        slicer.done(taken[-1], Played(seconds(len(taken[-1]), len(taken)), False, {}))
+        size = len(taken[-1])
+        slicer.done(taken[-1], Played(seconds(size, len(taken)), False, {}, size * deals_a_unit))
     assert [unit for units in taken for unit in units] == list(range(1, count + 1))
     return list(map(len, taken))
 
@@ -23,3 +24,13 @@ def test_a_slow_first_slice_does_not_keep_the_later_ones_small():
 
 def test_slow_bots_get_small_slices():
     assert set(sizes(96, lambda size, place: 5.0 * size)[1:]) == {8}
+
+
+def test_long_rubbers_do_not_keep_the_slices_small_nor_make_them_hold_too_many_deals():
+    found = sizes(5_000, lambda size, place: 12 + size / 50, Format.RUBBER, deals_a_unit=16)
+    assert len(found) <= 8
+    assert max(found) == 1024
+
+
+def test_slow_bots_have_no_more_rubbers_in_progress_than_boards():
+    assert set(sizes(96, lambda size, place: 10 * 1.25 * size, Format.RUBBER, deals_a_unit=10)[1:]) == {8}
