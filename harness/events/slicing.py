@@ -7,7 +7,7 @@ from harness.events.slices import Played
 from harness.records.run import Run
 from harness.rules import Format
 
-_SLICE_SECONDS = 10.0
+_SLICE_SECONDS = 16.0
 # Less than this is not worth a slice of its own: it would go on requests that hold few turns.
 _SHORTEST_SECONDS = 0.5
 _GROWTH = 32

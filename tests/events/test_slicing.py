@@ -33,4 +33,4 @@ def test_long_rubbers_do_not_keep_the_slices_small_nor_make_them_hold_too_many_d
 
 
 def test_slow_bots_have_no_more_rubbers_in_progress_than_boards():
-    assert set(sizes(96, lambda size, place: 10 * 1.25 * size, Format.RUBBER, deals_a_unit=10)[1:]) == {8}
+    assert set(sizes(96, lambda size, place: 10 * 2.0 * size, Format.RUBBER, deals_a_unit=10)[1:]) == {8}
