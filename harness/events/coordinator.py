@@ -142,7 +142,7 @@ class Coordinator:
             faults=(tally.faults[0], tally.faults[1]),
             solved={unit: solved[unit] for unit in units if unit in solved},
         )
-        task = asyncio.create_task(worker.play(piece, partial(self._record, each)))
+        task = asyncio.create_task(worker.play(piece, partial(self._record, each, taken)))
         each.tasks.add(task)
         try:
             played = await task
@@ -170,7 +170,9 @@ class Coordinator:
         self._watcher.warn(f"While playing {where}, {loss}. What it had not finished is played again.")
         each.slicer.lost(units)
 
-    def _record(self, each: _InPlay, deals: list[Finished]) -> None:
+    def _record(self, each: _InPlay, units: range, deals: list[Finished]) -> None:
+        if not deals:
+            return each.slicer.seated(units)
         tally = each.tally
         if tally.end is not None:
             return

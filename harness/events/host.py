@@ -33,6 +33,7 @@ class Host:
     async def play(self, piece: Slice, emit: Emit) -> Played:
         try:
             await self._seat(piece.match)
+            emit([])
             return await self._play(piece, emit)
         except BaseException:
             # Streams that were cut off in mid-request are of no more use. The processes go with the next slice

@@ -69,7 +69,7 @@ class WorkerLost(Exception):
 
 class Worker(Protocol):
     async def play(self, piece: Slice, emit: Emit) -> Played:
-        """Hands each deal to `emit`, as it ends if it can. Cancelling stops the slice."""
+        """Calls `emit` with no deals once the bots are seated, then with deals as they end. Cancelling stops it."""
 
     async def close(self, at_once: bool) -> None:
         """Stops the worker's bots; unless `at_once`, they get a moment to exit by themselves."""

@@ -26,7 +26,8 @@ class Slicer:
         deals_a_unit = 8 if run.format is Format.RUBBER else 1
         self._next, self._last, self._jobs, self._start_seconds = first, run.count, jobs, start_seconds
         self._again: list[range] = []
-        self._in_play: dict[range, float] = {}
+        # When each slice's play began; None while its bots are starting.
+        self._in_play: dict[range, float | None] = {}
         self._deals_a_unit = 1.0
         self._unit_seconds = _QUICKEST_DEAL * deals_a_unit
         self._least = max(8 // deals_a_unit, run.settings.tables or 0, 4 * min(parallel_turns, 1024))
@@ -46,8 +47,7 @@ class Slicer:
     @property
     def wants_help(self) -> bool:
         """Whether another job would save more time than it takes to start."""
-        now = time.monotonic()
-        so_far = [(now - began - self._start_seconds) / len(units) for units, began in self._in_play.items()]
+        so_far = [self._seconds_played(units) / len(units) for units in self._in_play]
         pace = max([self._unit_seconds, *(seconds for seconds in so_far if seconds > 0.1)])
         return bool(self._again) or self._left * pace > 2 * self._start_seconds * len(self._in_play)
 
@@ -55,21 +55,27 @@ class Slicer:
     def _left(self) -> int:
         return self._last - self._next + 1
 
+    def _seconds_played(self, units: range) -> float:
+        began = self._in_play[units]
+        return 0 if began is None else time.monotonic() - began
+
     def take(self) -> range:
         if self._again:
             units = self._again.pop(0)
         else:
             # At most an even share of all that is still to play, so that the jobs finish together. Not much
             # less either, since each slice ends in requests that hold few turns.
-            now = time.monotonic()
-            begun = sum(max(0, len(each) - (now - at) / self._unit_seconds) for each, at in self._in_play.items())
+            begun = sum(max(0, len(each) - self._seconds_played(each) / self._unit_seconds) for each in self._in_play)
             share = max(math.ceil((self._left + begun) / self._jobs), self._least)
             if (self._left - share) * self._unit_seconds < _SHORTEST_SECONDS * self._deals_a_unit:
                 share = self._left
             units = range(self._next, self._next + min(self._size, share, self._left))
             self._next = units.stop
-        self._in_play[units] = time.monotonic()
+        self._in_play[units] = None
         return units
+
+    def seated(self, units: range) -> None:
+        self._in_play[units] = time.monotonic()
 
     def done(self, units: range, played: Played) -> None:
         del self._in_play[units]

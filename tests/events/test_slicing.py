@@ -34,3 +34,17 @@ def test_long_rubbers_do_not_keep_the_slices_small_nor_make_them_hold_too_many_d
 
 def test_slow_bots_have_no_more_rubbers_in_progress_than_boards():
     assert set(sizes(96, lambda size, place: 10 * 2.0 * size, Format.RUBBER, deals_a_unit=10)[1:]) == {8}
+
+
+def test_a_slow_start_calls_for_no_second_job_but_slow_play_does(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr("harness.events.slicing.time", SimpleNamespace(monotonic=lambda: clock.now))
+    slicer = Slicer(SimpleNamespace(format=Format.TEAMS, count=2000, settings=Settings()), 1, 2, 1, 20.0)
+    units = slicer.take()
+    clock.now = 50
+    assert not slicer.wants_help
+    slicer.seated(units)
+    clock.now = 51
+    assert not slicer.wants_help
+    clock.now = 55
+    assert slicer.wants_help
