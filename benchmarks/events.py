@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.authors import Row
 from benchmarks.timing import HARNESS, Timed, alternating, timed
-from harness import machine
 from harness.bots.process import children
+from harness.common import machine
 
 BOARDS = 16
 BOT = """

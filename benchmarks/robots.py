@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.errors import UserError
+from harness.common.errors import UserError
 from harness.formats.deals_file import read_boards
 from harness.formats.files import read_games
 from harness.formats.game import Game

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from harness.decoding import read_text
+from harness.common.decoding import read_text
 from tests.formats.samples import DEAL, LIN, PBN
 
 LATIN = ["é", "Søgne Ø", "\xa0", "“x”", "½ ±§", "Müller–ß"]

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.bots.specs import parse_bot
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.events.event_file import is_event_file, read_event
 
 COMMAND = 'command = ["./bot"]\n'

@@ -11,8 +11,8 @@ from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launched, Launcher
 from harness.bots.link import Link, LinkError
 from harness.bots.stopwatch import Stopwatch
-from harness.config import Settings
-from harness.errors import StartError
+from harness.common.errors import StartError
+from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
 from harness.rules import Format, Seat

@@ -12,7 +12,7 @@ from harness.bots.entrant import Endpoint
 from harness.bots.fingerprint import fingerprint, used_files
 from harness.bots.process import EXIT_TIME
 from harness.bots.sandbox.confinement import Confinement
-from harness.errors import StartError
+from harness.common.errors import StartError
 from harness.protocol import DEBUG_VARIABLE
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import structs
 
-from harness.config import OWN_TIMES
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.config.options import OWN_TIMES
 from harness.rules import Seat
 from harness.runs.lines import BotRecord, role_at
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from harness.bots.launcher import Launched, Launcher
     from harness.bots.link import Link
     from harness.bots.sandbox.confinement import Confinement
-    from harness.config import Options, Settings
+    from harness.config.options import Options, Settings
     from harness.protocol import bot_pb2 as pb
 
 

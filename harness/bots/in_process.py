@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 
 from harness.bots.entrant import Endpoint
 from harness.bots.link import Link, LinkError
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.sdk import Bot
 from harness.sdk.stream import BOT_ERRORS, EVENT_LOOP, Stream, bot_traceback
 

@@ -21,7 +21,7 @@ from harness.bots.sandbox.bubblewrap import Walls, find_bubblewrap
 from harness.bots.sandbox.builder import WallBuilder
 from harness.bots.sandbox.confined import ConfinedProcess
 from harness.bots.sandbox.confinement import Refusal
-from harness.errors import StartError, UserError
+from harness.common.errors import StartError, UserError
 from harness.protocol import ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE
 
 BUILD_TIME = 900.0

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from harness import fields
 from harness.bots.bluechip.entry import BlueChip
 from harness.bots.bluechip.switches import Switches
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Entrant
-from harness.config import OWN_TIMES, OwnTime
-from harness.errors import InputError
-from harness.fields import Plain, Text, Words
-from harness.toml_file import check_path, in_file, keys_of, read_toml
+from harness.common.errors import InputError
+from harness.config import fields
+from harness.config.fields import Plain, Text, Words
+from harness.config.options import OWN_TIMES, OwnTime
+from harness.config.toml_file import check_path, in_file, keys_of, read_toml
 
 MANIFEST = "bot.toml"
 INTERPRETER = re.compile(r"\{python\}|(python|pypy|node|java|ruby|perl|bash|sh|env)[\d.]*")

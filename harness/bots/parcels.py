@@ -17,9 +17,9 @@ from harness.bots.fingerprint import imported_beside
 from harness.bots.house import house_robot
 from harness.bots.sandbox.confinement import Refusal
 from harness.bots.sandbox.view import refuse_contents, refuse_leaks
-from harness.errors import InputError, StartError, UserError
+from harness.common.errors import InputError, StartError, UserError
+from harness.config.toml_file import read_toml
 from harness.runs.log import LOG_NAME
-from harness.toml_file import read_toml
 
 _NEVER_SENT = {".git", ".hg", ".svn", "__pycache__"}
 # At the top of a folder that has a `build`, which makes them anew for the worker's own system.

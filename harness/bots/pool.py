@@ -6,11 +6,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import machine
 from harness.bots.connection import Connection, greet, start
 from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launcher
-from harness.errors import StartError
+from harness.common import machine
+from harness.common.errors import StartError
 from harness.protocol import bot_pb2 as pb
 
 # Seconds. A bot that takes longer to start is worth keeping even where that has a price.

@@ -12,10 +12,10 @@ from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS, house_robot
 from harness.bots.in_process import CLASS, InProcess
 from harness.bots.manifest import INTERPRETER, MANIFEST, find_manifest, is_manifest, read_manifest
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
+from harness.common.text import one_line
+from harness.config.toml_syntax import as_typed, path_slip
 from harness.runs.lines import BotRecord
-from harness.text import one_line
-from harness.toml_syntax import as_typed, path_slip
 
 LONGEST_NAME = 64
 # In bytes. Both go into a Hello, and one bot's system into another's.

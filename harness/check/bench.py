@@ -7,8 +7,8 @@ from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.launcher import Launched, Launcher
 from harness.check.examinee import Broken, Examinee
 from harness.check.findings import Finding
-from harness.config import Settings
-from harness.errors import StartError
+from harness.common.errors import StartError
+from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
 from harness.rules import Format, Seat
 

@@ -9,12 +9,12 @@ from harness.check.bench import Bench
 from harness.check.examinee import Broken, Examinee
 from harness.check.findings import DoesNotApply, Finding
 from harness.check.positions import Position, any_call, any_card, named_positions, random_board
+from harness.common.text import plural
 from harness.protocol import wire
 from harness.referee.seat import TURNS
 from harness.referee.table import Table
 from harness.rules import Auction, Call, Card, Format, Seat
 from harness.runs.lines import Fault
-from harness.text import plural
 
 # A field that no message has. Below 16, so that its tag is one byte.
 _UNKNOWN_FIELD = wire.field(15, b"\x08\x01")

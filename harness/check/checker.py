@@ -11,8 +11,8 @@ from harness.check.bench import Bench
 from harness.check.cases import Case, all_cases, in_running_order
 from harness.check.examinee import Broken
 from harness.check.findings import DoesNotApply, Finding, Result
-from harness.config import Options
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
+from harness.config.options import Options
 from harness.protocol import bot_pb2 as pb
 
 # Seconds spent on cases that hang, after which the rest are not run.

@@ -3,9 +3,9 @@
 from itertools import zip_longest
 
 from harness.check.positions import Position
+from harness.common.text import one_line
 from harness.rules import Hand, Play, Seat, Side, Vulnerability
 from harness.rules.cards import SPADES_FIRST
-from harness.text import one_line
 
 _COLUMNS = (Seat.WEST, Seat.NORTH, Seat.EAST, Seat.SOUTH)
 _WIDTH = 20

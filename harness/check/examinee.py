@@ -7,7 +7,7 @@ from functools import partial
 from harness.bots.connection import Connection
 from harness.check.findings import Finding
 from harness.check.positions import Position
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
 from harness.referee import seat, view
 from harness.referee.chair import Chair

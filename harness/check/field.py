@@ -13,22 +13,22 @@ from pathlib import Path
 
 from msgspec import structs
 
-from harness import machine
 from harness.bots.entrant import Entrant
 from harness.bots.sandbox.bubblewrap import find_bubblewrap
 from harness.bots.specs import with_distinct_names
 from harness.check.checker import Checkup, check_bot, chosen_cases
 from harness.check.findings import Finding, Result
 from harness.check.report import CaseLines, Report, command_line, write_junit
-from harness.config import Options
-from harness.errors import InputError, StartError
+from harness.common import machine
+from harness.common.errors import InputError, StartError
+from harness.common.text import file_names, one_line, printable
+from harness.config.options import Options
 from harness.events.engine import see_through
 from harness.events.entries import Entry, by_names, entry, with_options
 from harness.events.intake import submissions, with_zip
 from harness.events.plan import confined
 from harness.events.scratch import Scratch
 from harness.referee.room import all_of
-from harness.text import file_names, one_line, printable
 
 
 def check_field(bots: Sequence[object], options: Options, by_name: object, lines: CaseLines) -> list[Report]:
@@ -123,7 +123,7 @@ def _owner(setting: str, names: Sequence[str]) -> str | None:
 def _installed_paths() -> dict[str, str]:
     """Where this machine keeps Python, its libraries and its user's files, each with what an entrant is shown."""
     libraries = [os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()]
-    paths = {f"{folder}/": "" for folder in libraries} | {f"{Path(machine.__file__).parent}/": "harness/"}
+    paths = {f"{folder}/": "" for folder in libraries} | {f"{Path(machine.__file__).parents[1]}/": "harness/"}
     if (home := os.path.expanduser("~")) != "/":
         paths[f"{home}/"] = "~/"
     return paths | {sys.executable: "python"}

@@ -15,10 +15,10 @@ import typer
 from harness.check.checker import COUNT, NOT_STARTED, SEED, Checkup
 from harness.check.diagram import diagram, legal
 from harness.check.findings import RULES, Finding, Result
-from harness.config import Options
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import cut, one_line, plural, printable, say
+from harness.config.options import Options
 from harness.protocol import bot_pb2 as pb
-from harness.text import cut, one_line, plural, printable, say
 
 _SUBSCRIPTIONS = {number: name for name, number in pb.Subscription.items()}
 _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "skip": "cyan"}

@@ -12,8 +12,8 @@ import typer
 import harness
 from harness.cli import bots, events, organising, records, streams
 from harness.cli.options import with_options
-from harness.errors import UserError
-from harness.text import printable
+from harness.common.errors import UserError
+from harness.common.text import printable
 
 _COMMANDS = {
     events: ("play", "match", "tournament", "resume"),

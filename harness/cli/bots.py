@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from harness.cli.events import Options, RunFolder
-from harness.text import one_line, say
+from harness.common.text import one_line, say
 
 
 def check(
@@ -40,7 +40,7 @@ def new_bot(
 ) -> None:
     """Write a small bot that plays at once, in the language of your choice."""
     from harness import api
-    from harness.starters import bot_name
+    from harness.workbench.starters import bot_name
 
     decisions = api.new_bot(folder, lang=lang)
     # A bare word could be taken for a house robot, or for NAME=SPEC.

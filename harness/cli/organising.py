@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from harness.cli.events import RunFolder
-from harness.text import one_line
+from harness.common.text import one_line
 
 
 def amend(

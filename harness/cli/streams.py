@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from harness.errors import UserError
+from harness.common.errors import UserError
 
 
 class _Unwritable(Exception):

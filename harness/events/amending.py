@@ -13,7 +13,8 @@ from harness.bots.house import SYSTEMS
 from harness.bots.launcher import Launcher
 from harness.bots.reaper import remove_folder
 from harness.bots.specs import logged_entrant
-from harness.errors import InputError, UserError
+from harness.common.errors import InputError, UserError
+from harness.common.text import one_line
 from harness.events.engine import see_through
 from harness.events.entries import entry
 from harness.events.folders import ENTRIES
@@ -25,7 +26,6 @@ from harness.runs.log import Log, LogWriter
 from harness.runs.provenance import sign
 from harness.runs.rulings import effects
 from harness.runs.state import Recorder, State
-from harness.text import one_line
 
 _LONGEST_REASON = 2000
 

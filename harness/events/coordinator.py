@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-from harness import machine
 from harness.bots.entrant import Entrant
 from harness.bots.pool import SLOW_START, Keeping
-from harness.config import Settings
-from harness.errors import UserError
+from harness.common import machine
+from harness.common.errors import UserError
+from harness.config.options import Settings
 from harness.events.slicing import Slicer
 from harness.events.watcher import Watcher
 from harness.runs.lines import AWAY, HOME

@@ -11,12 +11,12 @@ from typing import Any
 from harness.bots.entrant import Entrant, all_parts, with_parts
 from harness.bots.in_process import CLASS, InProcess
 from harness.bots.specs import LONGEST_NAME, checked, parse_bot, parse_spec
-from harness.config import read_options
-from harness.errors import InputError, nearest
-from harness.fields import as_texts
+from harness.common.errors import InputError, nearest
+from harness.common.text import one_line
+from harness.config.fields import as_texts
+from harness.config.options import read_options
 from harness.runs.lines import BotRecord, LeftOut
 from harness.sdk import Bot
-from harness.text import one_line
 
 _Unnamed = str | os.PathLike[str] | type[Bot]
 BotLike = _Unnamed | tuple[str, _Unnamed]

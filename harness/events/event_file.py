@@ -11,15 +11,16 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from harness import config, fields
 from harness.bots.entrant import Entrant
 from harness.bots.sandbox.grants import Grants, as_logged
 from harness.bots.specs import checked, parse_bot, parse_spec
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.config import fields
+from harness.config.fields import Plain, Text
+from harness.config.options import declared, read_options
+from harness.config.toml_file import check_path, in_file, keys_of, read_toml
+from harness.config.toml_syntax import as_typed
 from harness.events.entries import Entry
-from harness.fields import Plain, Text
-from harness.toml_file import check_path, in_file, keys_of, read_toml
-from harness.toml_syntax import as_typed
 
 # The program of a cmd:, or its interpreter's script, where a backslash or an escape stands between two letters.
 _COMMAND = re.compile(r"(?:[\w-]+=)?cmd: *(?:(?:\{python\}|python3?|node) +)?([\w.:/-]++[\\\b\t\n\f\r\xa0]\w[^ ]*)")
@@ -43,9 +44,9 @@ def is_event_file(bot: object, is_alone: bool) -> bool:
 def read_event(path: Path, needs_bots: bool = True) -> tuple[dict[str, Any], list[Entry], dict[str, Any]]:
     """Its options, its bots, and what it grants to all. Paths in the file start from its folder."""
     where, base = str(path), path.absolute().parent
-    given = keys_of(read_toml(path), (*config.declared("tournament"), "memory", "bot"), where)
+    given = keys_of(read_toml(path), (*declared("tournament"), "memory", "bot"), where)
     tables, memory = given.pop("bot", None), {"memory": given.pop("memory", None)}
-    options = config.read_options("tournament", given, in_file(where))
+    options = read_options("tournament", given, in_file(where))
     given = {name: getattr(options, name) for name in given}
     for key in given.keys() & {"deals", "out", "entries"}:
         # The folder for the run need not be there yet, and may have any name that was really typed.

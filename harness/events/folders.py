@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from harness.bots.reaper import remove_folder
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.runs.log import LOG_NAME, is_unbegun
 
 _RUNS = Path("runs")

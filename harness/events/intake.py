@@ -18,9 +18,9 @@ from harness.bots.entrant import Entrant
 from harness.bots.manifest import MANIFEST, is_manifest
 from harness.bots.reaper import remove_folder
 from harness.bots.specs import parse_spec
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import file_name
 from harness.events.entries import Entry, Refused
-from harness.text import file_name
 
 MOST_FILES = 10_000
 LARGEST = 512 << 20

@@ -16,8 +16,9 @@ from harness.bots.entrant import Entrant, all_parts
 from harness.bots.sandbox.bubblewrap import find_bubblewrap
 from harness.bots.sandbox.confinement import Confinement
 from harness.bots.specs import with_distinct_names
-from harness.config import PLAY_OUT, Options, read_options
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
+from harness.common.text import plural
+from harness.config.options import PLAY_OUT, Options, read_options
 from harness.events.entries import Entry, Refused, by_names, compose, entry, take_roles, with_options
 from harness.events.event_file import is_event_file, read_event
 from harness.events.folders import RunFolder
@@ -29,7 +30,6 @@ from harness.runs.rulings import MOST_BOTS
 from harness.runs.schedules import one_table, round_robin, swiss_start
 from harness.runs.tally import TIE_BREAK_UNITS
 from harness.solver import require_solver
-from harness.text import plural
 
 MOST_MATCHES = 100_000
 _HOUSE_FIELD, _HOUSE_BOARDS = ("random", "beginner", "intermediate"), 16

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from harness import machine
 from harness.bots.endpoints import Absent
 from harness.bots.entrant import Entrant, all_parts
 from harness.bots.specs import logged_entrant
-from harness.config import Options, Settings
-from harness.errors import InputError, StartError
+from harness.common import machine
+from harness.common.errors import InputError, StartError
+from harness.config.options import Options, Settings
 from harness.events.coordinator import Coordinator
 from harness.events.plan import Plan, confined
 from harness.events.watcher import Watcher

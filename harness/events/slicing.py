@@ -4,7 +4,7 @@ import math
 import time
 from dataclasses import replace
 
-from harness.config import PLAY_OUT, Settings
+from harness.config.options import PLAY_OUT, Settings
 from harness.rules import Format
 from harness.runs.lines import Run
 from harness.workers.slices import Played

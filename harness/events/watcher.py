@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from harness.config import Options
+from harness.config.options import Options
 from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally

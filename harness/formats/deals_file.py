@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import cut, one_line
 from harness.formats.files import read_games
 from harness.formats.game import Game
 from harness.protocol import LONGEST_EXPLANATION
 from harness.rules import Auction, Call, IllegalCall
 from harness.rules.dealing import Board, cycle_dealer, cycle_vulnerability
-from harness.text import cut, one_line
 
 
 def read_boards(path: Path, warn: Callable[[str], None], with_auctions: bool = False) -> list[Board]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
 from harness.formats.write_csv import write_csv
 from harness.formats.write_lin import write_lin
 from harness.formats.write_pbn import write_pbn

@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 from unicodedata import normalize
 
-from harness.decoding import read_text
-from harness.errors import InputError
+from harness.common.decoding import read_text
+from harness.common.errors import InputError
 from harness.formats.deal_lines import HAND, read_deal_lines
 from harness.formats.game import Game
 from harness.formats.lin import read_pairs, split_pairs

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from harness.common.text import one_line
 from harness.rules import Format, Vulnerability, imps
 from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.text import one_line
 
 COLUMNS = (
     *("round", "match", "room", "unit", "index", "board", "north", "east", "south", "west"),

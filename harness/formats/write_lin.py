@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from harness.common.text import one_line
 from harness.formats.lin import LIN_SEATS, VULNERABILITIES
 from harness.rules import Call, Format, Hand
 from harness.rules.cards import SPADES_FIRST
 from harness.runs.lines import CLOSED, OPEN, DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.text import one_line
 
 _CALLS = {Call.PASS: "p", Call.DOUBLE: "d", Call.REDOUBLE: "r"}
 _VULNERABILITIES = {vulnerability: letter for letter, vulnerability in VULNERABILITIES.items()}

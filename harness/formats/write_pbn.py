@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from harness import __version__
+from harness.common.text import cut, one_line
 from harness.rules import Format, Seat, Side
 from harness.rules.formats import UnitScore
 from harness.rules.play import tricks_of
@@ -12,7 +13,6 @@ from harness.rules.scoring import points
 from harness.runs.lines import DealRecord, Pairing, Run
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.text import cut, one_line
 
 # With its line end, a line has at most 255 characters. Bytes are counted, for readers that take it as Latin-1.
 _LINE = 253

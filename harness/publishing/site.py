@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import file_names
 from harness.formats.export import exported
 from harness.publishing import redaction
 from harness.rules import Seat
@@ -17,7 +18,6 @@ from harness.runs.log import LOG_NAME, Log, encode
 from harness.runs.state import State
 from harness.stats.solutions import Solutions
 from harness.terminal.results import results_html
-from harness.text import file_names
 from harness.web.report import write_report
 from harness.workers.slices import output_name
 

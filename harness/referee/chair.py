@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from harness.bots.connection import Connection
 from harness.bots.link import LinkError
-from harness.errors import StartError
+from harness.common.errors import StartError
 from harness.referee.seat import Broken, Player, Request, Steps
 
 T = TypeVar("T")

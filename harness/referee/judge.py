@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from google.protobuf.message import DecodeError
 
+from harness.common.text import cut, plural
 from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE, wire
 from harness.protocol import bot_pb2 as pb
 from harness.protocol.codes import CALL, CALL_CODE, CARD, CARD_CODE
 from harness.referee.table import Table
 from harness.rules import IllegalAction
 from harness.runs.lines import Fault
-from harness.text import cut, plural
 
 # In bytes: gRPC's usual limit, and room for each action's texts beyond it.
 _RESPONSE_SIZE = 4 << 20

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.referee import view
 from harness.referee.table import Table
 from harness.rules import Call, Card, IllegalAction, Rubber

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from typing import Any
 
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.referee.chair import Chair
 from harness.referee.given_auction import given_calls
 from harness.referee.ledger import FaultCount, SideLedger

@@ -9,14 +9,14 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
-from harness.config import Settings
+from harness.common.text import cut
+from harness.config.options import Settings
 from harness.protocol import LARGEST_REQUEST, LONGEST_NOTE
 from harness.protocol import bot_pb2 as pb
 from harness.referee import judge, view
 from harness.referee.table import Table
 from harness.rules import Seat
 from harness.runs.lines import Fault
-from harness.text import cut
 
 T = TypeVar("T")
 TURNS, UPDATES = pb.PlayRequest.TURNS_FIELD_NUMBER, pb.PlayRequest.UPDATES_FIELD_NUMBER

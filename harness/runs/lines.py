@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVa
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from harness.config import OWN_TIMES, OwnTime, Settings
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import plural
+from harness.config.options import OWN_TIMES, OwnTime, Settings
 from harness.rules import Auction, Call, Card, Contract, Deal, Format, NotationError, Seat, Vulnerability
 from harness.rules.calls import CALLS
 from harness.rules.cards import DECK
 from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
-from harness.text import plural
 
 T = TypeVar("T")
 # The latest that is known. A log has the earliest whose readers get it right.

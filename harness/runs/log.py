@@ -13,7 +13,7 @@ from typing import IO, Any, BinaryIO, Self
 
 import msgspec
 
-from harness.errors import InputError, UserError
+from harness.common.errors import InputError, UserError
 from harness.runs.lines import VERSION, DealRecord, Entry, Line, Run
 
 LOG_NAME = "log.jsonl"

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
 from harness.runs.lines import KNOCKOUT, Pairing
 from harness.runs.state import State
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.runs import stages
 from harness.runs.lines import KNOCKOUT, BotChanged, DealRecord, Entry, MatchEnd, Round, Ruling, Run
 from harness.runs.log import DamagedLine, Log, LogWriter, decode, encode

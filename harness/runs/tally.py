@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from harness.config import PLAY_OUT
+from harness.config.options import PLAY_OUT
 from harness.rules import Format, imps
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore

@@ -2,7 +2,7 @@
 
 import sys
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.sdk import serve
 from harness.sdk.script import load
 from harness.sdk.server import import_grpc

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from harness.common.text import cut
 from harness.protocol import LONGEST_EXPLANATION, codes
 from harness.protocol import bot_pb2 as pb
 from harness.rules import Auction, Card, Hand, Seat, Vulnerability
 from harness.rules.play import tricks_of
-from harness.text import cut
 
 
 def turn_message(

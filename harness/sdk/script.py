@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.sdk import neighbours
 from harness.sdk.bot import Bot
 

@@ -11,12 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
+from harness.common.text import cut
 from harness.protocol import DEBUG_VARIABLE, LONGEST_EXPLANATION, LONGEST_NOTE, codes, wire
 from harness.protocol import bot_pb2 as pb
 from harness.rules import Call, Card
 from harness.sdk.bot import Action, Bot, Seating, Subscription
 from harness.sdk.turn import Turn, Update
-from harness.text import cut
 
 # A bot's own sys.exit or cancelled task is its error, like any other.
 BOT_ERRORS = (Exception, SystemExit, asyncio.CancelledError)

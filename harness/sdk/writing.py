@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from harness.common.text import plural
 from harness.rules import (
     Auction,
     Call,
@@ -19,7 +20,6 @@ from harness.rules import (
     Vulnerability,
 )
 from harness.rules.cards import SPADES_FIRST
-from harness.text import plural
 
 if TYPE_CHECKING:
     from harness.sdk.turn import Turn

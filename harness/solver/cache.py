@@ -9,7 +9,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable
 
-from harness import machine
+from harness.common import machine
 
 FILE_NAME = "solves.sqlite"
 # Hours of solving. The oldest go first.

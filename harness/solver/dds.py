@@ -15,7 +15,7 @@ from ctypes import Structure, byref, c_int, c_uint
 from functools import cache
 from pathlib import Path
 
-from harness.errors import UserError
+from harness.common.errors import UserError
 from harness.rules import Card, Hand, Rank, Seat, Suit, Trick
 
 # Enough for the small transposition table, which is about a tenth slower than the large one and a third of its size.

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from select import select
 from typing import IO
 
-from harness import machine
-from harness.errors import UserError
+from harness.common import machine
+from harness.common.errors import UserError
 from harness.solver import cache
 from harness.solver.dds import require_solver
 from harness.solver.questions import Question

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
 from harness.rules import Call, Format, Play, Seat
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs.lines import AWAY, HOME, DealRecord, team_at

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from harness.common.text import plural
 from harness.stats.ladder_boards import Boards, Selection, listed
 from harness.stats.ladder_fit import Group, rate
-from harness.text import plural
 
 
 def build_ladders(paths: Sequence[Path], include_house: bool = False) -> dict[str, Any]:

@@ -7,12 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import plural
 from harness.rules import Format
 from harness.runs.lines import CLOSED, BotRecord, DealRecord, Pairing
 from harness.runs.log import LOG_NAME, Log
 from harness.runs.state import State
-from harness.text import plural
 
 
 class Boards:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.rules import Card, IllegalCard, Play
 from harness.runs.lines import DealRecord
 from harness.runs.state import State

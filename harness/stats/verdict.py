@@ -2,11 +2,11 @@
 
 import math
 
+from harness.common.text import one_line, plural
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs.lines import Run
 from harness.stats.matches import MatchResult, passes_gate
 from harness.stats.statistics import units_to_show, unseen_share
-from harness.text import one_line, plural
 
 # With fewer swings than this among many ties, a rare large one may well be missing from the sample.
 _FEW_SWINGS = 10

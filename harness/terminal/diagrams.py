@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from harness.common.text import one_line, plural
 from harness.rules import Format, Play, Seat, Side, Vulnerability
 from harness.rules.cards import SPADES_FIRST
 from harness.runs.lines import DealRecord
 from harness.runs.score_sheet import Entry, ScoreSheet
-from harness.text import one_line, plural
 
 _COLUMNS = (Seat.WEST, Seat.NORTH, Seat.EAST, Seat.SOUTH)
 _VULNERABLE = dict(zip(Vulnerability, ("nobody", "North-South", "East-West", "both"), strict=True))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from harness.common.text import one_line, plural
 from harness.rules import Call, Card, Contract, Seat
-from harness.text import one_line, plural
 
 Json = Mapping[str, Any]
 _PARTS = {"bidding": "bidding", "lead": "opening lead", "declarer": "declarer play", "defence": "defence"}

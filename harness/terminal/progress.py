@@ -5,7 +5,8 @@ import time
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from harness.config import Options
+from harness.common.text import plural, say
+from harness.config.options import Options
 from harness.events.watcher import Watcher
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs.lines import DealRecord
@@ -13,7 +14,6 @@ from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.terminal import console
 from harness.terminal.fault_message import fault_message
-from harness.text import plural, say
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar

@@ -6,7 +6,7 @@ from textwrap import indent
 
 from harness.check.diagram import diagram
 from harness.check.positions import Position
-from harness.text import plural, printable
+from harness.common.text import plural, printable
 from harness.workbench.replay import Decision
 from harness.workbench.replaying import KINDS, Findings, kind_of
 

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from harness.common.text import one_line, plural
 from harness.rules import Format, Side
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs import stages
@@ -19,7 +20,6 @@ from harness.runs.state import State
 from harness.stats.matches import MatchResult, match_results, table_result
 from harness.stats.verdict import verdict
 from harness.terminal import console
-from harness.text import one_line, plural
 
 # Beyond this, a verdict for each match would push the standings off the screen; the report has them all.
 _MOST_VERDICTS = 15

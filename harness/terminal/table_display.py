@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from harness.config import Options
+from harness.config.options import Options
 from harness.events.watcher import Watcher
 from harness.runs.lines import DealRecord
 from harness.runs.score_sheet import ScoreSheet

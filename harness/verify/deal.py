@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Collection
 from functools import lru_cache
 
+from harness.common.text import plural
 from harness.formats.game import Bid, Game, Problem, quoted
 from harness.rules import Auction, Call, Card, IllegalCall, IllegalCard, Play, Seat
 from harness.rules.hands import piles_of
 from harness.rules.packed import PackedPlay
 from harness.runs.lines import FAULT_KINDS, DealRecord, Fault, chooser_of
 from harness.solver import double_dummy_tricks
-from harness.text import plural
 from harness.verify.game import Verdict, verify_game
 from harness.verify.replay import Played
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from sys import intern
 from typing import Any
 
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import plural
 from harness.formats.deals_file import NO_RECORDS
 from harness.formats.files import read_games
 from harness.formats.game import Game, Problem
 from harness.rules import imps
 from harness.runs.lines import CLOSED, OPEN
-from harness.text import plural
 from harness.verify.caveats import add_caveats
 from harness.verify.game import Verdict, verify_game
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
+from harness.common.text import plural
 from harness.formats.game import PASSED_OUT, Bid, Game, Problem
 from harness.rules import Auction, Contract, Rank, Rubber, Seat, Side, Vulnerability, duplicate_score
 from harness.rules.scoring import points
-from harness.text import plural
 from harness.verify.replay import Played, replay_auction, replay_play
 
 _MARKED = " (the record marks this with ^ as an irregularity at the table)"

@@ -6,9 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import one_line, plural
 from harness.formats.game import Problem
-from harness.text import one_line, plural
 from harness.verify.file import FileVerifier
 from harness.verify.game import Verdict
 from harness.verify.run import RunVerifier

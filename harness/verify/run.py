@@ -9,7 +9,8 @@ from typing import Any
 
 from msgspec import structs
 
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.common.text import plural
 from harness.formats.game import Problem, quoted
 from harness.referee.given_auction import given_calls
 from harness.rules import Format, Seat
@@ -22,7 +23,6 @@ from harness.runs.standings import standings
 from harness.runs.state import State
 from harness.solver import SolverMissing
 from harness.stats.matches import result_json
-from harness.text import plural
 from harness.verify.deal import check_absence, check_double_dummy, verify_deal
 from harness.verify.game import Verdict
 from harness.verify.schedule import line_problems, meet_everyone, schedule_problems

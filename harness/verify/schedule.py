@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.runs.lines import Round, Ruling, Run
 from harness.runs.rulings import effects
 from harness.runs.schedules import swiss_start

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.rules.formats import UNIT_NOUN
 from harness.runs.state import State
 from harness.stats.solutions import Solutions

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import to_builtins
 
+from harness.common.text import one_line, printable
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs import stages
 from harness.runs.lines import BotRecord, Fault, Run, Thinking
@@ -14,7 +15,6 @@ from harness.runs.tally import Tally
 from harness.stats.matches import MatchResult, match_results
 from harness.stats.statistics import running_estimates
 from harness.stats.verdict import verdict
-from harness.text import one_line, printable
 from harness.web.findings import Json
 
 # For the plots: of one match, and of all together.

@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any
 
 from harness import rules
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.rules import Deal
 from harness.rules.dealing import cycle_dealer, cycle_vulnerability
 from harness.rules.hands import hand_of

@@ -10,8 +10,8 @@ from msgspec import structs
 from harness.bots.connection import Connection, hello, start
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.launcher import Launcher
-from harness.config import Settings
-from harness.errors import StartError
+from harness.common.errors import StartError
+from harness.config.options import Settings
 from harness.protocol.codes import CARD
 from harness.referee.chair import Chair
 from harness.referee.replay import Replay, with_rubbers

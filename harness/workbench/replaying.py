@@ -13,8 +13,9 @@ from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS
 from harness.bots.in_process import CLASS
 from harness.bots.specs import logged_entrant
-from harness.config import Options
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
+from harness.common.text import say
+from harness.config.options import Options
 from harness.events.engine import see_through
 from harness.events.entries import entry, with_options
 from harness.events.intake import with_zip
@@ -27,7 +28,6 @@ from harness.runs.lines import BotRecord, DealRecord
 from harness.runs.provenance import is_signed
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.text import say
 from harness.workbench.replay import Decision, Quit, Replayer
 
 KINDS = ("openings", "calls without competition", "competitive calls", "opening leads", "declarer play", "defence")

@@ -16,7 +16,7 @@ from harness.bots.entrant import Entrant, with_parts
 from harness.bots.parcels import unpack
 from harness.bots.reaper import remove_folder
 from harness.bots.sandbox.builds import BUILDS_VARIABLE
-from harness.errors import UserError
+from harness.common.errors import UserError
 from harness.solver import require_solver
 from harness.workers.local import Machine, this_machine
 from harness.workers.outputs import Outbox

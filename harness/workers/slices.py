@@ -8,13 +8,13 @@ from typing import Protocol
 
 from harness.bots.entrant import Entrant
 from harness.bots.pool import Keeping
-from harness.config import Settings
-from harness.errors import StartError
+from harness.common.errors import StartError
+from harness.common.text import file_name
+from harness.config.options import Settings
 from harness.rules import Format, Seat
 from harness.rules.dealing import Dealing
 from harness.runs.lines import Pairing
 from harness.runs.tally import OpenUnit
-from harness.text import file_name
 
 # It is given deals' lines of the log.
 Emit = Callable[[list[bytes]], None]

@@ -5,13 +5,13 @@ import copy
 import time
 from functools import partial
 
-from harness import machine
 from harness.bots.connection import DIAL_TIME, Connection, hello, start
 from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launcher
 from harness.bots.link import LinkError
 from harness.bots.pool import Pool
-from harness.errors import StartError
+from harness.common import machine
+from harness.common.errors import StartError
 from harness.protocol import bot_pb2 as pb
 from harness.referee.chair import Chair
 from harness.referee.ledger import FaultCount

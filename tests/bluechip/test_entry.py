@@ -2,7 +2,7 @@ import pytest
 
 from harness import api
 from harness.bots.specs import parse_bot
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.events.plan import plan_match
 from tests.bluechip.helpers import manifest, scripted
 

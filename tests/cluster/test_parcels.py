@@ -9,7 +9,7 @@ import pytest
 from harness.bots.parcels import Parcel, pack, refusal, unpack
 from harness.bots.reaper import remove_folder
 from harness.bots.specs import parse_bot
-from harness.errors import UserError
+from harness.common.errors import UserError
 from harness.events.plan import confined
 
 

@@ -3,7 +3,7 @@ import contextlib
 
 import pytest
 
-from harness.errors import UserError
+from harness.common.errors import UserError
 from harness.events.coordinator import Coordinator
 from harness.events.plan import plan_match
 from harness.events.watcher import Watcher

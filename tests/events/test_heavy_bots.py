@@ -11,7 +11,7 @@ import pytest
 
 from harness import api
 from harness.bots.specs import parse_bot
-from harness.config import Settings, read_options
+from harness.config.options import Settings, read_options
 from harness.referee.chair import Chair
 from tests.bots.classes import Meek, seats
 from tests.sandbox.probes import folder_bot, launch, told, with_launcher

@@ -8,11 +8,12 @@ from collections import defaultdict
 
 import pytest
 
-from harness import api, machine
+from harness import api
 from harness.bots.connection import start
 from harness.bots.launcher import Launcher
 from harness.bots.pool import Keeping, Pool
 from harness.bots.specs import parse_bot
+from harness.common import machine
 from harness.protocol import bot_pb2 as pb
 from tests.bots.classes import BEGINNER, RANDOM
 from tests.support import counted_deals, log_lines, processes_marked, write_bot

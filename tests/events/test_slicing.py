@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.events.slicing import Slicer
 from harness.rules import Format
 from harness.workers.slices import Played

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.rules import Contract, Format, Seat
 from harness.rules.formats import UnitScore
 from harness.runs.lines import BotRecord, DealRecord, Fault, Pairing, Run

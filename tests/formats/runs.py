@@ -3,7 +3,7 @@
 import random
 from itertools import combinations
 
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.rules import Auction, Call, Format, Play
 from harness.rules.formats import UnitScore
 from harness.runs.lines import BotRecord, DealRecord, GivenBoard, Pairing, Run

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.formats import files
 from harness.formats.deals_file import read_boards
 from tests.formats.samples import DEAL, HANDS, LIN, OTHER_DEAL, PBN, edited, saved

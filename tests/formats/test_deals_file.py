@@ -1,6 +1,6 @@
 import pytest
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.formats.deals_file import read_boards
 from tests.formats.samples import DEAL, HANDS, LIN, OTHER_DEAL, PBN, edited, saved
 

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from harness import api
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.formats.deals_file import read_boards
 from harness.formats.write_pbn import write_pbn
 from harness.runs.state import State

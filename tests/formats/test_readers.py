@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from harness import decoding
+from harness.common import decoding
 from harness.formats.files import read_games
 from tests.formats.samples import DEAL, FACTS, HANDS, LIN, OTHER_DEAL, PBN, edited, facts, saved
 

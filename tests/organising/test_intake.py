@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import api
+from harness.common.text import file_names
 from harness.events import intake
 from harness.events.entries import Refused
-from harness.text import file_names
 
 TOML = 'name = "rival"\ncommand = ["./run"]\n'
 

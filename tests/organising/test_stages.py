@@ -9,8 +9,8 @@ from itertools import permutations
 import pytest
 
 from harness import api
-from harness.config import Settings
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.config.options import Settings
 from harness.events.plan import plan_tournament
 from harness.rules import Call, Format, imps, victory_points
 from harness.rules.formats import UnitScore

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import api
-from harness.config import Options
+from harness.config.options import Options
 from harness.events.plan import plan_match, plan_table, plan_tournament
 from tests.organising.test_intake import zipped
 

@@ -1,6 +1,6 @@
 """A seat with no process and no real time: its replies, and how long each took, come from a function."""
 
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
 from harness.referee.ledger import FaultCount, SideLedger
 from harness.referee.seat import START, Player

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from harness import api
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
 from harness.referee.chair import Chair
 from harness.referee.ledger import FaultCount

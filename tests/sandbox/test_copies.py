@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from harness.bots.sandbox import copies, runtimes
-from harness.errors import InputError, StartError
+from harness.common.errors import InputError, StartError
 from tests.sandbox.probes import ask, end_of, folder_bot, inside, launch, told, with_launcher
 
 SCRIBBLER = """

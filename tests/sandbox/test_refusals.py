@@ -10,7 +10,7 @@ import pytest
 from harness import api
 from harness.bots.sandbox.bubblewrap import find_bubblewrap
 from harness.bots.specs import parse_bot
-from harness.errors import InputError, StartError
+from harness.common.errors import InputError, StartError
 from harness.events.event_file import read_event
 from tests.bots.classes import seats
 from tests.sandbox.probes import altered, ask, folder_bot, inside

@@ -11,7 +11,7 @@ import pytest
 
 from harness.bots.endpoints import Program
 from harness.bots.specs import parse_bot
-from harness.errors import StartError
+from harness.common.errors import StartError
 from tests.sandbox.probes import PRELUDE, altered, ask, end_of, folder_bot, inside, launch, told, with_launcher
 from tests.support import ROOT
 

@@ -9,7 +9,8 @@ import sys
 
 import pytest
 
-from harness import api, machine
+from harness import api
+from harness.common import machine
 from harness.runs.state import State
 from harness.solver import cache, dds
 from harness.solver.questions import Question

@@ -9,7 +9,7 @@ import pytest
 from google.protobuf import json_format
 
 from harness.protocol import bot_pb2 as pb
-from harness.starters import DECISIONS, language_named, write_starter
+from harness.workbench.starters import DECISIONS, language_named, write_starter
 from tests.support import ROOT, command
 
 

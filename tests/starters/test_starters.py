@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from harness import api
-from harness.starters import DECISIONS, write_starter
+from harness.workbench.starters import DECISIONS, write_starter
 from tests.bots.classes import RANDOM
 from tests.support import command, counted_deals
 

@@ -6,8 +6,8 @@ from itertools import combinations, count
 import pytest
 
 from harness import api
-from harness.config import Settings
-from harness.errors import InputError
+from harness.common.errors import InputError
+from harness.config.options import Settings
 from harness.rules import Format, Seat, imps
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore

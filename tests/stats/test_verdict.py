@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness.config import Settings
+from harness.config.options import Settings
 from harness.rules import Format
 from harness.stats.matches import MatchResult
 from harness.stats.statistics import estimate

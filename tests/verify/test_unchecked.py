@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.formats import files
 from harness.verify.output import open_verifier, write_json, write_text
 from tests.formats.samples import DEAL, LIN, OTHER_DEAL, PBN, edited, saved

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.verify.output import open_verifier, write_json, write_text
 from tests.formats.samples import DEAL, HANDS, LIN, OTHER_DEAL, PBN, edited, saved
 

@@ -4,7 +4,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.rules import Contract, Play, Seat, Strain
 from harness.runs.state import State
 from harness.solver import pool, questions

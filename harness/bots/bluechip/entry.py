@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 from harness.bots.bluechip.signals import CHOSEN_TMPDIR, LEAVING_TIME, TERMINATION_TIME
 from harness.bots.bluechip.switches import Switches
 from harness.bots.endpoints import Program
-from harness.errors import InputError
+from harness.common.errors import InputError
 
 if TYPE_CHECKING:
     from harness.bots.entrant import Entrant
     from harness.bots.launcher import Launched, Launcher
     from harness.bots.link import Link
-    from harness.config import Options
+    from harness.config.options import Options
     from harness.protocol import bot_pb2 as pb
 
 

@@ -4,9 +4,9 @@ import socket
 
 from harness.bots.bluechip import signals
 from harness.bots.link import GrpcLink, LinkError
+from harness.common.text import cut, say
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
-from harness.text import cut, say
 
 
 class AdapterLink(GrpcLink):

@@ -8,7 +8,7 @@ import sys
 import time
 from collections import deque
 
-from harness.text import one_line
+from harness.common.text import one_line
 
 _LONGEST_LINE = 8192
 

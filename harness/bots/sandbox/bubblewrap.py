@@ -17,7 +17,7 @@ from harness.bots.sandbox.copies import Copies
 from harness.bots.sandbox.runtimes import system_paths
 from harness.bots.sandbox.syscalls import seccomp_filter
 from harness.bots.sandbox.view import mounts
-from harness.errors import UserError
+from harness.common.errors import UserError
 
 SCRATCH = "/scratch"
 # All are in memory, and vanish with the sandbox.

@@ -4,9 +4,9 @@ import hashlib
 import os
 from pathlib import Path
 
-from harness import machine
 from harness.bots.sandbox.confinement import Refusal
 from harness.bots.sandbox.view import real
+from harness.common import machine
 
 # Set by a cluster's worker, for itself.
 BUILDS_VARIABLE = "BRIDGE_BUILD_CACHES"

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from harness import fields
-from harness.errors import InputError
-from harness.toml_file import check_path, in_file
+from harness.common.errors import InputError
+from harness.config import fields
+from harness.config.toml_file import check_path, in_file
 
 _SIZE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?([MGT])(?:i?B)?", re.IGNORECASE)
 _LEAST_MEMORY = 16 << 20

@@ -6,8 +6,8 @@ import stat
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from harness import machine
 from harness.bots.sandbox.confinement import Confinement, Refusal
+from harness.common import machine
 
 _MOST_LINKS = 40
 

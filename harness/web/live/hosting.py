@@ -8,12 +8,12 @@ import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from harness.config import Options
+from harness.common.text import say
+from harness.config.options import Options
 from harness.events.watcher import Watcher, together
 from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.text import say
 from harness.web.live.server import Links, serve_pages
 from harness.web.live.table import LiveTable
 

@@ -15,7 +15,7 @@ from aiohttp import WSMsgType, web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.web.live.person import Person
 from harness.web.live.table import LiveTable
 

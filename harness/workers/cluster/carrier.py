@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
-from harness.errors import UserError
+from harness.common.errors import UserError
 from harness.workers.cluster import agent
 from harness.workers.protocol import Chunk, Finish, Play, Remote, Unpack
 from harness.workers.slices import Emit, Played, Slice, Tried, WorkerLost

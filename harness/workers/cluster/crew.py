@@ -13,7 +13,7 @@ from typing import IO, Any
 from harness.bots.endpoints import Absent
 from harness.bots.entrant import Entrant, all_parts
 from harness.bots.parcels import is_sent_alone, pack, refusal
-from harness.errors import StartError, UserError
+from harness.common.errors import StartError, UserError
 from harness.workers.cluster import agent, scheduler
 from harness.workers.cluster.carrier import Carrier, Job, Unfit
 from harness.workers.protocol import Unpack

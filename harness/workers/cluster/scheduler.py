@@ -8,7 +8,7 @@ import warnings
 from collections.abc import AsyncIterator
 from typing import Any
 
-from harness.errors import InputError, UserError
+from harness.common.errors import InputError, UserError
 
 _ADDRESS = re.compile(r"(?:(\w+)://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(\d{1,5})/?")
 _TLS_SETTINGS = "distributed.comm.tls.ca-file, .client.cert and .client.key in Dask's configuration"

@@ -24,7 +24,7 @@ export function duration(seconds) {
   return seconds >= 0.001 ? `${number(seconds * 1e3, 1)} ms` : `${number(seconds * 1e6)} µs`;
 }
 
-/** A bot's text, with control codes and direction overrides spelt out as harness/text.py does. @param {string} text */
+/** A bot's text, with control codes and direction overrides spelt out as harness/common/text.py does. @param {string} text */
 export function printable(text) {
   /** @param {string} found */
   const spelt = (found) => {

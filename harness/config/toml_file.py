@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from harness.decoding import read_text
-from harness.errors import InputError, nearest
-from harness.toml_syntax import BACKSLASH, as_typed, excess, is_garbled_path, path_slip, slip
+from harness.common.decoding import read_text
+from harness.common.errors import InputError, nearest
+from harness.config.toml_syntax import BACKSLASH, as_typed, excess, is_garbled_path, path_slip, slip
 
 _LARGEST = 1 << 20
 _NAMING = ("name", "gauntlet", "option")

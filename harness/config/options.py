@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from harness import fields
-from harness.errors import InputError, nearest
-from harness.fields import Text, Words, whole
+from harness.common.errors import InputError, nearest
+from harness.config import fields
+from harness.config.fields import Text, Words, whole
 
 EVENTS = ("play", "match", "tournament")
 _CHECK, _RESUME, _PEOPLE = (*EVENTS, "check"), (*EVENTS, "resume"), ("play", "resume")

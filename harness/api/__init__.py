@@ -19,10 +19,10 @@ from typing import IO, TYPE_CHECKING, Any
 
 import msgspec
 
-from harness.config import Options, read_options
-from harness.errors import InputError, UserError
+from harness.api.results import Record, Run, Told, record
+from harness.common.errors import InputError, UserError
+from harness.config.options import Options, read_options
 from harness.events.watcher import Watcher, together
-from harness.results import Record, Run, Told, record
 from harness.runs.log import LOG_NAME, Log
 from harness.runs.state import State
 
@@ -267,7 +267,7 @@ def ladder(runs: Iterable[_Path] | _Path, *, include_house: bool = False) -> Rec
 
 def new_bot(folder: _Path, *, lang: str = "python") -> Path:
     """Writes a small bot that plays at once, and gives the file that holds its two decisions."""
-    from harness.starters import DECISIONS, language_named, write_starter
+    from harness.workbench.starters import DECISIONS, language_named, write_starter
 
     write_starter(language := language_named(str(lang)), _path(folder))
     return _path(folder) / DECISIONS[language]

@@ -4,10 +4,10 @@ import fnmatch
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.errors import InputError, nearest
-from harness.text import file_name
+from harness.common.errors import InputError, nearest
+from harness.common.text import file_name
 
-STARTERS = Path(__file__).resolve().parent.parent / "reference_bots" / "starters"
+STARTERS = Path(__file__).resolve().parents[2] / "reference_bots" / "starters"
 # For each language, the file that holds the two decisions.
 DECISIONS = {
     "python": "bot.py",

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from harness.errors import InputError, nearest
+from harness.common.errors import InputError, nearest
 
 S = TypeVar("S", bound=Struct)
 

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import msgspec
 
-from harness.errors import InputError
+from harness.common.errors import InputError
 from harness.rules import Auction, Call, Card, Rubber
 from harness.runs.lines import DealRecord
 from harness.runs.state import State

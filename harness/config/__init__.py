@@ -1,0 +1,1 @@
+"""What users set: the options of the commands, and the TOML files that hold settings."""
