@@ -354,18 +354,29 @@ class Actions(_message.Message):
     def __init__(self, actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ...) -> None: ...
 
 class Action(_message.Message):
-    __slots__ = ("call", "card", "explanation", "note", "error")
+    __slots__ = ("call", "card", "explanation", "note", "error", "meaning", "usage")
+    class UsageEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     CALL_FIELD_NUMBER: _ClassVar[int]
     CARD_FIELD_NUMBER: _ClassVar[int]
     EXPLANATION_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    MEANING_FIELD_NUMBER: _ClassVar[int]
+    USAGE_FIELD_NUMBER: _ClassVar[int]
     call: Call
     card: Card
     explanation: str
     note: str
     error: str
-    def __init__(self, call: _Optional[_Union[Call, str]] = ..., card: _Optional[_Union[Card, str]] = ..., explanation: _Optional[str] = ..., note: _Optional[str] = ..., error: _Optional[str] = ...) -> None: ...
+    meaning: Meaning
+    usage: _containers.ScalarMap[str, float]
+    def __init__(self, call: _Optional[_Union[Call, str]] = ..., card: _Optional[_Union[Card, str]] = ..., explanation: _Optional[str] = ..., note: _Optional[str] = ..., error: _Optional[str] = ..., meaning: _Optional[_Union[Meaning, _Mapping]] = ..., usage: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class Updates(_message.Message):
     __slots__ = ("updates",)
@@ -420,12 +431,40 @@ class View(_message.Message):
     def __init__(self, deal_id: _Optional[int] = ..., board: _Optional[int] = ..., seat: _Optional[_Union[Seat, str]] = ..., dealer: _Optional[_Union[Seat, str]] = ..., vulnerability: _Optional[_Union[Vulnerability, str]] = ..., hand: _Optional[_Iterable[_Union[Card, str]]] = ..., auction: _Optional[_Iterable[_Union[Call, str]]] = ..., explanations: _Optional[_Iterable[_Union[Explanation, _Mapping]]] = ..., contract: _Optional[_Union[Contract, _Mapping]] = ..., dummy: _Optional[_Iterable[_Union[Card, str]]] = ..., played: _Optional[_Iterable[_Union[Card, str]]] = ..., played_by: _Optional[_Iterable[_Union[Seat, str]]] = ..., declarer_tricks: _Optional[int] = ..., defender_tricks: _Optional[int] = ..., rubber: _Optional[_Union[Rubber, _Mapping]] = ..., seed: _Optional[int] = ...) -> None: ...
 
 class Explanation(_message.Message):
-    __slots__ = ("call_index", "text")
+    __slots__ = ("call_index", "text", "meaning")
     CALL_INDEX_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    MEANING_FIELD_NUMBER: _ClassVar[int]
     call_index: int
     text: str
-    def __init__(self, call_index: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+    meaning: Meaning
+    def __init__(self, call_index: _Optional[int] = ..., text: _Optional[str] = ..., meaning: _Optional[_Union[Meaning, _Mapping]] = ...) -> None: ...
+
+class Meaning(_message.Message):
+    __slots__ = ("points", "spades", "hearts", "diamonds", "clubs", "artificial", "forcing")
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    SPADES_FIELD_NUMBER: _ClassVar[int]
+    HEARTS_FIELD_NUMBER: _ClassVar[int]
+    DIAMONDS_FIELD_NUMBER: _ClassVar[int]
+    CLUBS_FIELD_NUMBER: _ClassVar[int]
+    ARTIFICIAL_FIELD_NUMBER: _ClassVar[int]
+    FORCING_FIELD_NUMBER: _ClassVar[int]
+    points: Range
+    spades: Range
+    hearts: Range
+    diamonds: Range
+    clubs: Range
+    artificial: bool
+    forcing: bool
+    def __init__(self, points: _Optional[_Union[Range, _Mapping]] = ..., spades: _Optional[_Union[Range, _Mapping]] = ..., hearts: _Optional[_Union[Range, _Mapping]] = ..., diamonds: _Optional[_Union[Range, _Mapping]] = ..., clubs: _Optional[_Union[Range, _Mapping]] = ..., artificial: bool = ..., forcing: bool = ...) -> None: ...
+
+class Range(_message.Message):
+    __slots__ = ("least", "most")
+    LEAST_FIELD_NUMBER: _ClassVar[int]
+    MOST_FIELD_NUMBER: _ClassVar[int]
+    least: int
+    most: int
+    def __init__(self, least: _Optional[int] = ..., most: _Optional[int] = ...) -> None: ...
 
 class Contract(_message.Message):
     __slots__ = ("level", "strain", "doubling", "declarer")

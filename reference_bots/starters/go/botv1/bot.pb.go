@@ -1269,7 +1269,14 @@ type Action struct {
 	Note string `protobuf:"bytes,4,opt,name=note,proto3" json:"note,omitempty"`
 	// Why the bot has no action, such as a traceback. It is recorded as a fault,
 	// without a restart. No seat sees it. Cut to 4 KiB.
-	Error         string `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
+	Error string `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
+	// What a call promises, in a form that programs can use and `audit` can check.
+	// The opponents see it; partner never does. Where the explanation is empty,
+	// the referee also puts the meaning into words for them.
+	Meaning *Meaning `protobuf:"bytes,6,opt,name=meaning,proto3" json:"meaning,omitempty"`
+	// What this action cost, in the bot's own units, such as {"tokens": 812}. The
+	// log has each seat's sums for a deal. No seat sees it.
+	Usage         map[string]float64 `protobuf:"bytes,7,rep,name=usage,proto3" json:"usage,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1348,6 +1355,20 @@ func (x *Action) GetError() string {
 		return x.Error
 	}
 	return ""
+}
+
+func (x *Action) GetMeaning() *Meaning {
+	if x != nil {
+		return x.Meaning
+	}
+	return nil
+}
+
+func (x *Action) GetUsage() map[string]float64 {
+	if x != nil {
+		return x.Usage
+	}
+	return nil
 }
 
 type isAction_Choice interface {
@@ -1652,8 +1673,10 @@ func (x *View) GetSeed() uint32 {
 type Explanation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An index into View.auction.
-	CallIndex     uint32 `protobuf:"varint,1,opt,name=call_index,json=callIndex,proto3" json:"call_index,omitempty"`
-	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	CallIndex uint32 `protobuf:"varint,1,opt,name=call_index,json=callIndex,proto3" json:"call_index,omitempty"`
+	Text      string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// Absent where the caller gave only text.
+	Meaning       *Meaning `protobuf:"bytes,3,opt,name=meaning,proto3" json:"meaning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1702,6 +1725,164 @@ func (x *Explanation) GetText() string {
 	return ""
 }
 
+func (x *Explanation) GetMeaning() *Meaning {
+	if x != nil {
+		return x.Meaning
+	}
+	return nil
+}
+
+// What a call promises. An absent range promises nothing.
+type Meaning struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// High-card points.
+	Points   *Range `protobuf:"bytes,1,opt,name=points,proto3" json:"points,omitempty"`
+	Spades   *Range `protobuf:"bytes,2,opt,name=spades,proto3" json:"spades,omitempty"`
+	Hearts   *Range `protobuf:"bytes,3,opt,name=hearts,proto3" json:"hearts,omitempty"`
+	Diamonds *Range `protobuf:"bytes,4,opt,name=diamonds,proto3" json:"diamonds,omitempty"`
+	Clubs    *Range `protobuf:"bytes,5,opt,name=clubs,proto3" json:"clubs,omitempty"`
+	// The call is a convention: it says something other than it seems to.
+	Artificial bool `protobuf:"varint,6,opt,name=artificial,proto3" json:"artificial,omitempty"`
+	// Partner may not pass.
+	Forcing       bool `protobuf:"varint,7,opt,name=forcing,proto3" json:"forcing,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Meaning) Reset() {
+	*x = Meaning{}
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Meaning) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Meaning) ProtoMessage() {}
+
+func (x *Meaning) ProtoReflect() protoreflect.Message {
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Meaning.ProtoReflect.Descriptor instead.
+func (*Meaning) Descriptor() ([]byte, []int) {
+	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Meaning) GetPoints() *Range {
+	if x != nil {
+		return x.Points
+	}
+	return nil
+}
+
+func (x *Meaning) GetSpades() *Range {
+	if x != nil {
+		return x.Spades
+	}
+	return nil
+}
+
+func (x *Meaning) GetHearts() *Range {
+	if x != nil {
+		return x.Hearts
+	}
+	return nil
+}
+
+func (x *Meaning) GetDiamonds() *Range {
+	if x != nil {
+		return x.Diamonds
+	}
+	return nil
+}
+
+func (x *Meaning) GetClubs() *Range {
+	if x != nil {
+		return x.Clubs
+	}
+	return nil
+}
+
+func (x *Meaning) GetArtificial() bool {
+	if x != nil {
+		return x.Artificial
+	}
+	return false
+}
+
+func (x *Meaning) GetForcing() bool {
+	if x != nil {
+		return x.Forcing
+	}
+	return false
+}
+
+// Both ends are included, so set both: "five or more cards" is 5 to 13, and
+// "12 or more points" is 12 to 37. A range that no hand can fit is dropped with
+// a warning, and the call stands.
+type Range struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Least         uint32                 `protobuf:"varint,1,opt,name=least,proto3" json:"least,omitempty"`
+	Most          uint32                 `protobuf:"varint,2,opt,name=most,proto3" json:"most,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Range) Reset() {
+	*x = Range{}
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Range) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Range) ProtoMessage() {}
+
+func (x *Range) ProtoReflect() protoreflect.Message {
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Range.ProtoReflect.Descriptor instead.
+func (*Range) Descriptor() ([]byte, []int) {
+	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Range) GetLeast() uint32 {
+	if x != nil {
+		return x.Least
+	}
+	return 0
+}
+
+func (x *Range) GetMost() uint32 {
+	if x != nil {
+		return x.Most
+	}
+	return 0
+}
+
 type Contract struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Level         uint32                 `protobuf:"varint,1,opt,name=level,proto3" json:"level,omitempty"`
@@ -1714,7 +1895,7 @@ type Contract struct {
 
 func (x *Contract) Reset() {
 	*x = Contract{}
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[12]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1726,7 +1907,7 @@ func (x *Contract) String() string {
 func (*Contract) ProtoMessage() {}
 
 func (x *Contract) ProtoReflect() protoreflect.Message {
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[12]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1739,7 +1920,7 @@ func (x *Contract) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Contract.ProtoReflect.Descriptor instead.
 func (*Contract) Descriptor() ([]byte, []int) {
-	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{12}
+	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Contract) GetLevel() uint32 {
@@ -1780,7 +1961,7 @@ type Rubber struct {
 
 func (x *Rubber) Reset() {
 	*x = Rubber{}
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[13]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1792,7 +1973,7 @@ func (x *Rubber) String() string {
 func (*Rubber) ProtoMessage() {}
 
 func (x *Rubber) ProtoReflect() protoreflect.Message {
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[13]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1805,7 +1986,7 @@ func (x *Rubber) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rubber.ProtoReflect.Descriptor instead.
 func (*Rubber) Descriptor() ([]byte, []int) {
-	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{13}
+	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Rubber) GetNorthSouth() *RubberSide {
@@ -1834,7 +2015,7 @@ type RubberSide struct {
 
 func (x *RubberSide) Reset() {
 	*x = RubberSide{}
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[14]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1846,7 +2027,7 @@ func (x *RubberSide) String() string {
 func (*RubberSide) ProtoMessage() {}
 
 func (x *RubberSide) ProtoReflect() protoreflect.Message {
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[14]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1859,7 +2040,7 @@ func (x *RubberSide) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RubberSide.ProtoReflect.Descriptor instead.
 func (*RubberSide) Descriptor() ([]byte, []int) {
-	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{14}
+	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *RubberSide) GetGames() uint32 {
@@ -1893,7 +2074,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[15]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1905,7 +2086,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_bridge_bot_v1_bot_proto_msgTypes[15]
+	mi := &file_bridge_bot_v1_bot_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1918,7 +2099,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{15}
+	return file_bridge_bot_v1_bot_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Outcome) GetScoreNorthSouth() int32 {
@@ -1975,13 +2156,19 @@ const file_bridge_bot_v1_bot_proto_rawDesc = "" +
 	"timeLeftMs\x88\x01\x01B\x0f\n" +
 	"\r_time_left_ms\":\n" +
 	"\aActions\x12/\n" +
-	"\aactions\x18\x01 \x03(\v2\x15.bridge.bot.v1.ActionR\aactions\"\xb4\x01\n" +
+	"\aactions\x18\x01 \x03(\v2\x15.bridge.bot.v1.ActionR\aactions\"\xd8\x02\n" +
 	"\x06Action\x12)\n" +
 	"\x04call\x18\x01 \x01(\x0e2\x13.bridge.bot.v1.CallH\x00R\x04call\x12)\n" +
 	"\x04card\x18\x02 \x01(\x0e2\x13.bridge.bot.v1.CardH\x00R\x04card\x12 \n" +
 	"\vexplanation\x18\x03 \x01(\tR\vexplanation\x12\x12\n" +
 	"\x04note\x18\x04 \x01(\tR\x04note\x12\x14\n" +
-	"\x05error\x18\x05 \x01(\tR\x05errorB\b\n" +
+	"\x05error\x18\x05 \x01(\tR\x05error\x120\n" +
+	"\ameaning\x18\x06 \x01(\v2\x16.bridge.bot.v1.MeaningR\ameaning\x126\n" +
+	"\x05usage\x18\a \x03(\v2 .bridge.bot.v1.Action.UsageEntryR\x05usage\x1a8\n" +
+	"\n" +
+	"UsageEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\b\n" +
 	"\x06choice\":\n" +
 	"\aUpdates\x12/\n" +
 	"\aupdates\x18\x01 \x03(\v2\x15.bridge.bot.v1.UpdateR\aupdates\"y\n" +
@@ -2006,11 +2193,25 @@ const file_bridge_bot_v1_bot_proto_rawDesc = "" +
 	"\x0fdeclarer_tricks\x18\r \x01(\rR\x0edeclarerTricks\x12'\n" +
 	"\x0fdefender_tricks\x18\x0e \x01(\rR\x0edefenderTricks\x12-\n" +
 	"\x06rubber\x18\x0f \x01(\v2\x15.bridge.bot.v1.RubberR\x06rubber\x12\x12\n" +
-	"\x04seed\x18\x10 \x01(\aR\x04seed\"@\n" +
+	"\x04seed\x18\x10 \x01(\aR\x04seed\"r\n" +
 	"\vExplanation\x12\x1d\n" +
 	"\n" +
 	"call_index\x18\x01 \x01(\rR\tcallIndex\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\xb5\x01\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x120\n" +
+	"\ameaning\x18\x03 \x01(\v2\x16.bridge.bot.v1.MeaningR\ameaning\"\xab\x02\n" +
+	"\aMeaning\x12,\n" +
+	"\x06points\x18\x01 \x01(\v2\x14.bridge.bot.v1.RangeR\x06points\x12,\n" +
+	"\x06spades\x18\x02 \x01(\v2\x14.bridge.bot.v1.RangeR\x06spades\x12,\n" +
+	"\x06hearts\x18\x03 \x01(\v2\x14.bridge.bot.v1.RangeR\x06hearts\x120\n" +
+	"\bdiamonds\x18\x04 \x01(\v2\x14.bridge.bot.v1.RangeR\bdiamonds\x12*\n" +
+	"\x05clubs\x18\x05 \x01(\v2\x14.bridge.bot.v1.RangeR\x05clubs\x12\x1e\n" +
+	"\n" +
+	"artificial\x18\x06 \x01(\bR\n" +
+	"artificial\x12\x18\n" +
+	"\aforcing\x18\a \x01(\bR\aforcing\"1\n" +
+	"\x05Range\x12\x14\n" +
+	"\x05least\x18\x01 \x01(\rR\x05least\x12\x12\n" +
+	"\x04most\x18\x02 \x01(\rR\x04most\"\xb5\x01\n" +
 	"\bContract\x12\x14\n" +
 	"\x05level\x18\x01 \x01(\rR\x05level\x12-\n" +
 	"\x06strain\x18\x02 \x01(\x0e2\x15.bridge.bot.v1.StrainR\x06strain\x123\n" +
@@ -2177,7 +2378,7 @@ func file_bridge_bot_v1_bot_proto_rawDescGZIP() []byte {
 }
 
 var file_bridge_bot_v1_bot_proto_enumTypes = make([]protoimpl.EnumInfo, 8)
-var file_bridge_bot_v1_bot_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_bridge_bot_v1_bot_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_bridge_bot_v1_bot_proto_goTypes = []any{
 	(Subscription)(0),    // 0: bridge.bot.v1.Subscription
 	(Scoring)(0),         // 1: bridge.bot.v1.Scoring
@@ -2199,11 +2400,14 @@ var file_bridge_bot_v1_bot_proto_goTypes = []any{
 	(*Update)(nil),       // 17: bridge.bot.v1.Update
 	(*View)(nil),         // 18: bridge.bot.v1.View
 	(*Explanation)(nil),  // 19: bridge.bot.v1.Explanation
-	(*Contract)(nil),     // 20: bridge.bot.v1.Contract
-	(*Rubber)(nil),       // 21: bridge.bot.v1.Rubber
-	(*RubberSide)(nil),   // 22: bridge.bot.v1.RubberSide
-	(*Outcome)(nil),      // 23: bridge.bot.v1.Outcome
-	nil,                  // 24: bridge.bot.v1.Hello.OptionsEntry
+	(*Meaning)(nil),      // 20: bridge.bot.v1.Meaning
+	(*Range)(nil),        // 21: bridge.bot.v1.Range
+	(*Contract)(nil),     // 22: bridge.bot.v1.Contract
+	(*Rubber)(nil),       // 23: bridge.bot.v1.Rubber
+	(*RubberSide)(nil),   // 24: bridge.bot.v1.RubberSide
+	(*Outcome)(nil),      // 25: bridge.bot.v1.Outcome
+	nil,                  // 26: bridge.bot.v1.Hello.OptionsEntry
+	nil,                  // 27: bridge.bot.v1.Action.UsageEntry
 }
 var file_bridge_bot_v1_bot_proto_depIdxs = []int32{
 	10, // 0: bridge.bot.v1.PlayRequest.hello:type_name -> bridge.bot.v1.Hello
@@ -2213,7 +2417,7 @@ var file_bridge_bot_v1_bot_proto_depIdxs = []int32{
 	14, // 4: bridge.bot.v1.PlayResponse.actions:type_name -> bridge.bot.v1.Actions
 	2,  // 5: bridge.bot.v1.Hello.seat:type_name -> bridge.bot.v1.Seat
 	1,  // 6: bridge.bot.v1.Hello.scoring:type_name -> bridge.bot.v1.Scoring
-	24, // 7: bridge.bot.v1.Hello.options:type_name -> bridge.bot.v1.Hello.OptionsEntry
+	26, // 7: bridge.bot.v1.Hello.options:type_name -> bridge.bot.v1.Hello.OptionsEntry
 	0,  // 8: bridge.bot.v1.Ready.subscription:type_name -> bridge.bot.v1.Subscription
 	13, // 9: bridge.bot.v1.Turns.turns:type_name -> bridge.bot.v1.Turn
 	18, // 10: bridge.bot.v1.Turn.view:type_name -> bridge.bot.v1.View
@@ -2223,32 +2427,40 @@ var file_bridge_bot_v1_bot_proto_depIdxs = []int32{
 	15, // 14: bridge.bot.v1.Actions.actions:type_name -> bridge.bot.v1.Action
 	6,  // 15: bridge.bot.v1.Action.call:type_name -> bridge.bot.v1.Call
 	7,  // 16: bridge.bot.v1.Action.card:type_name -> bridge.bot.v1.Card
-	17, // 17: bridge.bot.v1.Updates.updates:type_name -> bridge.bot.v1.Update
-	18, // 18: bridge.bot.v1.Update.view:type_name -> bridge.bot.v1.View
-	23, // 19: bridge.bot.v1.Update.outcome:type_name -> bridge.bot.v1.Outcome
-	2,  // 20: bridge.bot.v1.View.seat:type_name -> bridge.bot.v1.Seat
-	2,  // 21: bridge.bot.v1.View.dealer:type_name -> bridge.bot.v1.Seat
-	3,  // 22: bridge.bot.v1.View.vulnerability:type_name -> bridge.bot.v1.Vulnerability
-	7,  // 23: bridge.bot.v1.View.hand:type_name -> bridge.bot.v1.Card
-	6,  // 24: bridge.bot.v1.View.auction:type_name -> bridge.bot.v1.Call
-	19, // 25: bridge.bot.v1.View.explanations:type_name -> bridge.bot.v1.Explanation
-	20, // 26: bridge.bot.v1.View.contract:type_name -> bridge.bot.v1.Contract
-	7,  // 27: bridge.bot.v1.View.dummy:type_name -> bridge.bot.v1.Card
-	7,  // 28: bridge.bot.v1.View.played:type_name -> bridge.bot.v1.Card
-	2,  // 29: bridge.bot.v1.View.played_by:type_name -> bridge.bot.v1.Seat
-	21, // 30: bridge.bot.v1.View.rubber:type_name -> bridge.bot.v1.Rubber
-	4,  // 31: bridge.bot.v1.Contract.strain:type_name -> bridge.bot.v1.Strain
-	5,  // 32: bridge.bot.v1.Contract.doubling:type_name -> bridge.bot.v1.Doubling
-	2,  // 33: bridge.bot.v1.Contract.declarer:type_name -> bridge.bot.v1.Seat
-	22, // 34: bridge.bot.v1.Rubber.north_south:type_name -> bridge.bot.v1.RubberSide
-	22, // 35: bridge.bot.v1.Rubber.east_west:type_name -> bridge.bot.v1.RubberSide
-	8,  // 36: bridge.bot.v1.BotService.Play:input_type -> bridge.bot.v1.PlayRequest
-	9,  // 37: bridge.bot.v1.BotService.Play:output_type -> bridge.bot.v1.PlayResponse
-	37, // [37:38] is the sub-list for method output_type
-	36, // [36:37] is the sub-list for method input_type
-	36, // [36:36] is the sub-list for extension type_name
-	36, // [36:36] is the sub-list for extension extendee
-	0,  // [0:36] is the sub-list for field type_name
+	20, // 17: bridge.bot.v1.Action.meaning:type_name -> bridge.bot.v1.Meaning
+	27, // 18: bridge.bot.v1.Action.usage:type_name -> bridge.bot.v1.Action.UsageEntry
+	17, // 19: bridge.bot.v1.Updates.updates:type_name -> bridge.bot.v1.Update
+	18, // 20: bridge.bot.v1.Update.view:type_name -> bridge.bot.v1.View
+	25, // 21: bridge.bot.v1.Update.outcome:type_name -> bridge.bot.v1.Outcome
+	2,  // 22: bridge.bot.v1.View.seat:type_name -> bridge.bot.v1.Seat
+	2,  // 23: bridge.bot.v1.View.dealer:type_name -> bridge.bot.v1.Seat
+	3,  // 24: bridge.bot.v1.View.vulnerability:type_name -> bridge.bot.v1.Vulnerability
+	7,  // 25: bridge.bot.v1.View.hand:type_name -> bridge.bot.v1.Card
+	6,  // 26: bridge.bot.v1.View.auction:type_name -> bridge.bot.v1.Call
+	19, // 27: bridge.bot.v1.View.explanations:type_name -> bridge.bot.v1.Explanation
+	22, // 28: bridge.bot.v1.View.contract:type_name -> bridge.bot.v1.Contract
+	7,  // 29: bridge.bot.v1.View.dummy:type_name -> bridge.bot.v1.Card
+	7,  // 30: bridge.bot.v1.View.played:type_name -> bridge.bot.v1.Card
+	2,  // 31: bridge.bot.v1.View.played_by:type_name -> bridge.bot.v1.Seat
+	23, // 32: bridge.bot.v1.View.rubber:type_name -> bridge.bot.v1.Rubber
+	20, // 33: bridge.bot.v1.Explanation.meaning:type_name -> bridge.bot.v1.Meaning
+	21, // 34: bridge.bot.v1.Meaning.points:type_name -> bridge.bot.v1.Range
+	21, // 35: bridge.bot.v1.Meaning.spades:type_name -> bridge.bot.v1.Range
+	21, // 36: bridge.bot.v1.Meaning.hearts:type_name -> bridge.bot.v1.Range
+	21, // 37: bridge.bot.v1.Meaning.diamonds:type_name -> bridge.bot.v1.Range
+	21, // 38: bridge.bot.v1.Meaning.clubs:type_name -> bridge.bot.v1.Range
+	4,  // 39: bridge.bot.v1.Contract.strain:type_name -> bridge.bot.v1.Strain
+	5,  // 40: bridge.bot.v1.Contract.doubling:type_name -> bridge.bot.v1.Doubling
+	2,  // 41: bridge.bot.v1.Contract.declarer:type_name -> bridge.bot.v1.Seat
+	24, // 42: bridge.bot.v1.Rubber.north_south:type_name -> bridge.bot.v1.RubberSide
+	24, // 43: bridge.bot.v1.Rubber.east_west:type_name -> bridge.bot.v1.RubberSide
+	8,  // 44: bridge.bot.v1.BotService.Play:input_type -> bridge.bot.v1.PlayRequest
+	9,  // 45: bridge.bot.v1.BotService.Play:output_type -> bridge.bot.v1.PlayResponse
+	45, // [45:46] is the sub-list for method output_type
+	44, // [44:45] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_bridge_bot_v1_bot_proto_init() }
@@ -2276,7 +2488,7 @@ func file_bridge_bot_v1_bot_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_bridge_bot_v1_bot_proto_rawDesc), len(file_bridge_bot_v1_bot_proto_rawDesc)),
 			NumEnums:      8,
-			NumMessages:   17,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
