@@ -1,9 +1,12 @@
 import os
 import sys
 from pathlib import Path
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
 import pytest
 
+from harness.api.results.base import Result, field_types
 from tests.support import processes_marked
 
 
@@ -30,3 +33,32 @@ def left_running(tmp_path, monkeypatch):
     """Gives the ids of the processes that were started during the test, by anyone, and that still run."""
     monkeypatch.setenv("MARK", str(tmp_path))
     return lambda: processes_marked(f"MARK={tmp_path}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def results_match_their_types():
+    """Fails any test in which the API gives a key, or a value, that the result's class does not declare."""
+    build = Result.__init__
+
+    def build_and_check(result, values):
+        build(result, values)
+        types = field_types(type(result))
+        for key, value in result.items():
+            assert key in types, f"{type(result).__name__} does not declare '{key}'"
+            assert is_of_type(value, types[key]), f"{type(result).__name__}.{key} is not {types[key]}: {value!r:.200}"
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Result, "__init__", build_and_check)
+        yield
+
+
+def is_of_type(value, hint):
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return any(is_of_type(value, each) for each in arguments)
+    if origin is Literal:
+        return value in arguments
+    if origin in (list, dict):
+        items = value.values() if isinstance(value, dict) else value
+        return isinstance(value, origin) and all(is_of_type(item, arguments[-1]) for item in items)
+    return hint is Any or isinstance(value, int | float if hint is float else hint)

@@ -30,6 +30,9 @@ class Deals(list[Deal]):
     def share(self) -> float:
         return len(self) / self.tried
 
+    def to_json(self) -> dict[str, Any]:
+        return {"seed": self.seed, "tried": self.tried, "deals": [str(deal) for deal in self]}
+
     def to_pbn(self) -> str:
         return "% PBN 2.1\n" + "".join(
             f'\n[Board "{board}"]\n[Dealer "{cycle_dealer(board).value}"]\n'

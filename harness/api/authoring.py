@@ -1,0 +1,117 @@
+"""The calls for a bot's author."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from harness.api.arguments import (
+    BotOptions,
+    StrPath,
+    as_bots,
+    as_path,
+    lists_keywords,
+    show_solving,
+    state_of,
+    watcher_for,
+)
+from harness.api.keywords import (
+    CheckKeywords,
+    DealKeywords,
+    ReplayKeywords,
+)
+from harness.api.results.check import Checked
+from harness.api.results.explain import Explanation
+from harness.api.results.replay import Replayed
+from harness.config.options import read_options
+from harness.runs.log import LOG_NAME
+
+if TYPE_CHECKING:
+    from harness.events.entries import BotLike
+    from harness.workbench.dealer import Deals
+
+
+@lists_keywords("check")
+def check(
+    bot: BotLike | Iterable[BotLike] | None = None,
+    *more_bots: BotLike,
+    options: BotOptions = None,
+    progress: bool = True,
+    **keywords: Unpack[CheckKeywords],
+) -> Checked:
+    """Tests a bot against the protocol and the rules of bridge; or several, side by side, with a report for each."""
+    from harness.check.field import check_field, field_table, write_reports
+    from harness.check.report import CaseLines
+
+    is_pair = isinstance(bot, tuple) and len(bot) == 2 and isinstance(bot[0], str)
+    given, bots = read_options("check", keywords), [*([bot] if is_pair else as_bots(bot)), *more_bots]
+    lines = progress if isinstance(progress, CaseLines) else CaseLines(bool(progress), is_quiet=not progress)
+    reports = check_field(bots, given, options, lines)
+    if len(bots) == 1 and given.entries is None:
+        checked = Checked(reports[0].to_json(), reports[0].to_text)
+        checked.exit_status = reports[0].checkup.exit_status
+    else:
+        folder = write_reports(reports, given.out)
+        checked = Checked({"bots": [report.to_json() for report in reports]}, partial(field_table, reports, folder))
+        checked.exit_status = int(any(report.checkup.exit_status for report in reports))
+    return checked
+
+
+def new_bot(folder: StrPath, *, lang: str = "python") -> Path:
+    """Writes a small bot that plays at once, and gives the file that holds its two decisions."""
+    from harness.workbench.starters import DECISIONS, language_named, write_starter
+
+    write_starter(language := language_named(str(lang)), as_path(folder))
+    return as_path(folder) / DECISIONS[language]
+
+
+def explain(run: StrPath, *, bot: str | None = None, progress: bool = True) -> Explanation:
+    """Says where each match's margin came from. `bot` sums one entrant over its matches."""
+    from harness.stats.explain import explain
+    from harness.terminal.explanation import explanation
+
+    with contextlib.closing(watcher_for(progress)) as watcher:
+        found = explain(state_of(run), None if bot is None else str(bot), partial(show_solving, watcher))
+    return Explanation(found, partial(explanation, found))
+
+
+@lists_keywords("replay")
+def replay(
+    run: StrPath,
+    as_: str,
+    *,
+    bot: BotLike | None = None,
+    options: BotOptions = None,
+    progress: bool = True,
+    **keywords: Unpack[ReplayKeywords],
+) -> Replayed:
+    """Puts each decision that the entrant `as_` made to a bot, by default its own, and lists those that change."""
+    from harness.terminal.replayed import replayed
+    from harness.workbench.replaying import replay
+
+    found = replay(state_of(run), str(as_), bot, read_options("replay", keywords), options, watcher_for(progress))
+    return Replayed(found.to_json(), partial(replayed, found))
+
+
+@lists_keywords("deal")
+def deal(
+    where: str | Callable[..., object] | None = None,
+    *,
+    output: StrPath | None = None,
+    progress: bool = True,
+    **keywords: Unpack[DealKeywords],
+) -> Deals:
+    """Deals that meet a condition: an expression over north, east, south and west, or a function of them."""
+    from harness.formats.export import save
+    from harness.workbench.dealer import deal_where
+
+    options = read_options("deal", keywords)
+    with contextlib.closing(watcher_for(progress)) as watcher:
+        deals = deal_where(where, options.count or 32, options.seed, partial(watcher.progressed, "Dealt"))
+    if output is not None:
+        save([deals.to_pbn()], as_path(output), Path(LOG_NAME))
+    watcher.say(f"{len(deals):,} of {deals.tried:,} deals passed ({100 * deals.share:.3g}%). Seed: {deals.seed}")
+    return deals

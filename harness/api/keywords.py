@@ -1,0 +1,248 @@
+"""The keywords of the API's calls. Generated from harness/config/options.py by scripts/generate-options."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal, TypedDict
+
+
+class CheckKeywords(TypedDict, total=False):
+    bidding_only: bool | None
+    """No card play: score each contract double dummy."""
+    case: Sequence[str] | None
+    """Run only this case; repeatable, and * is a wildcard."""
+    count: int | None
+    """Random deals from each seat. Default: 8."""
+    deal_time: float | None
+    """A seat's bank of time for one deal. Default: none."""
+    entries: str | PathLike[str] | None
+    """Each folder, .py or .zip in it is an entrant."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
+    jobs: int | None
+    """Bots checked at once. Default: one for each core."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    junit: str | PathLike[str] | None
+    """Also write the result as JUnit XML."""
+    move_time: float | None
+    """The clock for one action. Default: none."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    out: str | PathLike[str] | None
+    """Where several bots' reports go. Default: a new folder under checks/."""
+    sandbox: bool | None
+    """Confine the bots and their builds with bubblewrap."""
+    seed: str | int | None
+    """Fixes the random deals and the views' seeds. Default: 1."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
+
+
+class DealKeywords(TypedDict, total=False):
+    count: int | None
+    """Deals to write. Default: 32."""
+    seed: str | int | None
+    """Fixes the deals. Default: 128 random bits."""
+
+
+class MatchKeywords(TypedDict, total=False):
+    bidding_only: bool | None
+    """No card play: score each contract double dummy."""
+    cards: Sequence[str] | None
+    """NAME bids, and SPEC plays its cards; repeatable."""
+    cluster: str | None
+    """Play on a Dask cluster: its scheduler's address."""
+    count: int | None
+    """Units in each match. Default: 32, or 4 rubbers; 1 for play; all of --deals."""
+    deal_time: float | None
+    """A seat's bank of time for one deal. Default: none."""
+    deals: str | PathLike[str] | None
+    """Play the deals of a file. Default: dealt from the seed."""
+    format: Literal["teams", "single", "rubber"] | None
+    """How deals are scored. Default: teams; single for play."""
+    gate: bool | None
+    """Exit with 1 unless HOME is shown to be better."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
+    jobs: int | None
+    """Slices played at once. Default: fits the machine."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    max_faults: int | None
+    """More faults than this forfeit a match. Default: 20."""
+    move_time: float | None
+    """The clock for one action. Default: none."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    out: str | PathLike[str] | None
+    """The run's folder, new or empty. Default: a new one under runs/."""
+    partner: Sequence[str] | None
+    """SPEC sits South and West on NAME's side; repeatable."""
+    play_only: bool | None
+    """No bidding: both rooms start at the lead, after one auction."""
+    same_deals: bool | None
+    """Every round plays the same deals."""
+    sandbox: bool | None
+    """Confine the bots and their builds with bubblewrap."""
+    seed: str | int | None
+    """Fixes the deals. Default: 128 random bits."""
+    skip_broken: bool | None
+    """Go on without entrants that cannot be read, built or started."""
+    sprt: tuple[float, float] | str | None
+    """Stop once HOME's margin a unit is shown to be nearer LOW or nearer HIGH."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
+    tables: int | None
+    """Most deals in progress in a room. Default: what its bots accept."""
+
+
+class PlayKeywords(TypedDict, total=False):
+    bidding_only: bool | None
+    """No card play: score each contract double dummy."""
+    cluster: str | None
+    """Play on a Dask cluster: its scheduler's address."""
+    count: int | None
+    """Units in each match. Default: 32, or 4 rubbers; 1 for play; all of --deals."""
+    deal_time: float | None
+    """A seat's bank of time for one deal. Default: none."""
+    deals: str | PathLike[str] | None
+    """Play the deals of a file. Default: dealt from the seed."""
+    declare: bool | None
+    """A person plays the contracts that a bot opposite wins."""
+    format: Literal["teams", "single", "rubber"] | None
+    """How deals are scored. Default: teams; single for play."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
+    host: str | None
+    """Where the table for people listens. Default: 127.0.0.1."""
+    jobs: int | None
+    """Slices played at once. Default: fits the machine."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    max_faults: int | None
+    """More faults than this forfeit a match. Default: 20."""
+    move_time: float | None
+    """The clock for one action. Default: none."""
+    no_browser: bool | None
+    """Print a person's link without opening it."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    out: str | PathLike[str] | None
+    """The run's folder, new or empty. Default: a new one under runs/."""
+    port: int | None
+    """Its port. Default: a free one."""
+    robots: Literal["random", "beginner", "intermediate", "expert", "master"] | None
+    """The house robots in the empty seats. Default: intermediate."""
+    sandbox: bool | None
+    """Confine the bots and their builds with bubblewrap."""
+    seed: str | int | None
+    """Fixes the deals. Default: 128 random bits."""
+    skip_broken: bool | None
+    """Go on without entrants that cannot be read, built or started."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
+    tables: int | None
+    """Most deals in progress in a room. Default: what its bots accept."""
+
+
+class ReplayKeywords(TypedDict, total=False):
+    action: int | None
+    """Only this call or card of --board, from 0."""
+    board: int | None
+    """Only this board, and show each position."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    match: int | None
+    """Only this match."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    pdb: bool | None
+    """Stop inside a Python bot: at an exception, or at a decision."""
+    room: Literal["open", "closed"] | None
+    """Only this room."""
+
+
+class ResumeKeywords(TypedDict, total=False):
+    cluster: str | None
+    """Play on a Dask cluster: its scheduler's address."""
+    host: str | None
+    """Where the table for people listens. Default: 127.0.0.1."""
+    jobs: int | None
+    """Slices played at once. Default: fits the machine."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    no_browser: bool | None
+    """Print a person's link without opening it."""
+    port: int | None
+    """Its port. Default: a free one."""
+    skip_broken: bool | None
+    """Go on without entrants that cannot be read, built or started."""
+    tables: int | None
+    """Most deals in progress in a room. Default: what its bots accept."""
+
+
+class TournamentKeywords(TypedDict, total=False):
+    bidding_only: bool | None
+    """No card play: score each contract double dummy."""
+    cards: Sequence[str] | None
+    """NAME bids, and SPEC plays its cards; repeatable."""
+    cluster: str | None
+    """Play on a Dask cluster: its scheduler's address."""
+    count: int | None
+    """Units in each match. Default: 32, or 4 rubbers; 1 for play; all of --deals."""
+    cycles: int | None
+    """How often each pair meets; home and away alternate. Default: 1."""
+    deal_time: float | None
+    """A seat's bank of time for one deal. Default: none."""
+    deals: str | PathLike[str] | None
+    """Play the deals of a file. Default: dealt from the seed."""
+    entries: str | PathLike[str] | None
+    """Each folder, .py or .zip in it is an entrant."""
+    format: Literal["teams", "single", "rubber"] | None
+    """How deals are scored. Default: teams; single for play."""
+    gauntlet: Sequence[str] | None
+    """Play only this entrant's matches; repeatable."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
+    jobs: int | None
+    """Slices played at once. Default: fits the machine."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    knockout: int | None
+    """Then the best N, a power of two, play a knockout."""
+    max_faults: int | None
+    """More faults than this forfeit a match. Default: 20."""
+    move_time: float | None
+    """The clock for one action. Default: none."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    out: str | PathLike[str] | None
+    """The run's folder, new or empty. Default: a new one under runs/."""
+    partner: Sequence[str] | None
+    """SPEC sits South and West on NAME's side; repeatable."""
+    play_only: bool | None
+    """No bidding: both rooms start at the lead, after one auction."""
+    same_deals: bool | None
+    """Every round plays the same deals."""
+    sandbox: bool | None
+    """Confine the bots and their builds with bubblewrap."""
+    seed: str | int | None
+    """Fixes the deals. Default: 128 random bits."""
+    skip_broken: bool | None
+    """Go on without entrants that cannot be read, built or started."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
+    swiss: int | None
+    """Play a Swiss, and not a round-robin."""
+    tables: int | None
+    """Most deals in progress in a room. Default: what its bots accept."""

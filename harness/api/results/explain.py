@@ -1,0 +1,107 @@
+"""The result of `explain`."""
+
+from harness.api.results.base import PrintableResult, Result
+
+
+class Part(Result):
+    """One part of a margin, with its mean for one unit and that mean's 95% interval."""
+
+    total: int
+    mean: float | None
+    interval: list[float] | None
+
+
+class Parts(Result):
+    """A margin, split by where it was won and lost."""
+
+    bidding: Part
+    lead: Part
+    declarer: Part
+    defence: Part
+
+
+class Swings(Result):
+    """What a group of units won and lost in the bidding."""
+
+    total: int
+    won: int
+    lost: int
+    units: int
+
+
+class Account(Result):
+    """A sum of units from one bot's side. Rubbers and one table have only `units` and `margin`."""
+
+    units: int
+    margin: int
+    parts: Parts
+    bidding_by_kind: dict[str, Swings]
+    bidding_by_first_call: dict[str, Swings]
+
+
+class TricksGivenAway(Result):
+    """The tricks that a bot's cards cost, double dummy."""
+
+    lead: int
+    declarer: int
+    defence: int
+
+
+class ExplainedMatch(Account):
+    """One match, from the home bot's side."""
+
+    match: int
+    home: str
+    away: str
+    tricks_given_away: dict[str, TricksGivenAway]
+
+
+class ExplainedBot(Account):
+    """One entrant, over all its matches."""
+
+    name: str
+
+
+class RoomResult(Result):
+    """What one room made of a deal. `by` is the declarer's entrant."""
+
+    room: str
+    contract: str
+    tricks: int | None
+    declarer: str | None
+    by: str | None
+
+
+class CostlyAction(Result):
+    """The call or card that cost a bot most on one of its worst units. `replay` is the command that shows it."""
+
+    match: int
+    unit: int
+    index: int
+    board: int
+    room: str
+    margin: int
+    results: list[RoomResult]
+    seat: str
+    action: int
+    made: str
+    auction: list[str]
+    part: str
+    better: str | None
+    replay: str
+    kind: str
+    """Only for a call."""
+    trick: int
+    """Only for a card, as is `tricks`, the number that it cost."""
+    tricks: int
+
+
+class Explanation(PrintableResult):
+    """The result of `explain`. `unit` and `scale` are nouns, such as "board" and "IMP"."""
+
+    matches: list[ExplainedMatch]
+    bot: ExplainedBot
+    """Only with `bot=`."""
+    costliest: dict[str, list[CostlyAction]]
+    unit: str
+    scale: str

@@ -1,0 +1,164 @@
+"""A run, with its standings and matches."""
+
+import io
+from collections.abc import Iterator
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, Literal
+
+from harness.api.results.base import Result
+from harness.api.results.deal import PlayedDeal
+from harness.runs.state import State
+
+
+class Standing(Result):
+    """One entrant's row of the standings."""
+
+    name: str
+    score: float
+    """Victory points for teams, and otherwise net points, after byes and penalties."""
+    faults: int
+    byes: int
+    """Only where it had any."""
+    penalty: float
+    """Only where it has one."""
+
+
+class SequentialTest(Result):
+    """Where the test of `sprt` stands. `llr` is its log-likelihood ratio."""
+
+    low: float
+    high: float
+    llr: float
+    decision: Literal["low", "high"] | None
+
+
+class Match(Result):
+    """A finished match, from the home bot's side. A unit is a board, a deal or a rubber."""
+
+    home: str
+    away: str
+    units: int
+    margin: int
+    forfeits: list[str]
+    mean: float | None
+    """The margin for one unit."""
+    stderr: float | None
+    interval: list[float] | None
+    """The two ends of the mean's 95% interval, or None with too few units."""
+    better: str | None
+    """The bot that is significantly better, if either is."""
+    sprt: SequentialTest
+    """Only with `sprt`."""
+    stage: Literal["round-robin", "swiss", "knockout"]
+    """Only with `swiss` or `knockout`, as is `round`."""
+    round: int
+
+
+class Ruling(Result):
+    """One of the organiser's rulings. `voids` has the numbers of the matches that no longer count."""
+
+    kind: Literal["enter", "replace", "withdraw", "penalty"]
+    name: str
+    reason: str
+    time: str
+    amount: float | None
+    voids: list[int]
+    same_deals: bool
+    seed_hash: str | None
+
+
+class Totals(Result):
+    """Each side's points at one table."""
+
+    NS: int
+    EW: int
+
+
+class RubberResult(Result):
+    """One rubber at one table. An unfinished rubber has no winner."""
+
+    winner: Literal["NS", "EW"] | None
+    totals: Totals
+
+
+class RunFields:
+    """The keys of a run's `--json`."""
+
+    standings: list[Standing]
+    matches: list[Match]
+    passed: bool
+    """Only with `gate`."""
+    winner: str | None
+    """Only with `knockout`."""
+    rulings: list[Ruling]
+    """Only where there are any."""
+    totals: Totals
+    """Only for `play`, which has no standings and no matches."""
+    rubbers: list[RubberResult]
+    """Only for `play` of rubbers."""
+
+
+class RunResult(Result, RunFields):
+    """What `match`, `tournament` and `play` print under `--json`."""
+
+
+class Run(RunFields):
+    """A run as its log stood when it was opened."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.folder = state.log.absolute.parent
+        self.is_finished = state.is_over
+
+    @cached_property
+    def _result(self) -> RunResult:
+        from harness.stats.matches import result_json
+
+        return RunResult(result_json(self._state))
+
+    def to_json(self) -> RunResult:
+        """What the command prints under `--json`, as a dictionary."""
+        return self._result
+
+    # Hidden from type checkers, so that they reject a misspelt attribute.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name.startswith("_"):
+                raise AttributeError(name)
+            return getattr(self._result, name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._result]
+
+    def deals(self) -> Iterator[PlayedDeal]:
+        """The deals that count, match by match and as on a score card, read from the log one at a time."""
+        from harness.referee.replay import with_rubbers
+
+        return (PlayedDeal(self._state, *each) for each in with_rubbers(self._state.run, self._state.deals()))
+
+    def rows(self) -> list[dict[str, object]]:
+        """The rows of the CSV export, as plain values."""
+        from harness.formats.write_csv import rows
+
+        return list(rows(self._state, self._state.counting))
+
+    def show(self, file: IO[str] | None = None) -> None:
+        """Prints the result as the command does."""
+        from harness.terminal import console
+        from harness.terminal.results import show_results
+
+        show_results(self._state, console(file=file))
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        self.show(text := io.StringIO())
+        return text.getvalue().rstrip()
+
+    def _repr_html_(self) -> str:
+        from harness.terminal.results import results_html
+
+        # Or a notebook would read a name with dollar signs as a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{results_html(self._state)}</div>'

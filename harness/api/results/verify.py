@@ -1,0 +1,44 @@
+"""The result of `verify`."""
+
+from harness.api.results.base import Result
+from harness.api.results.run import Match, RunFields
+
+
+class Finding(Result):
+    """A problem or a remark, with the line of the file and the rule that it concerns."""
+
+    line: int
+    rule: str
+    message: str
+
+
+class VerifiedDeal(Result):
+    """What the rules make of one deal's calls and cards."""
+
+    board: int | None
+    line: int
+    contract: str | None
+    declarer: str | None
+    tricks: int | None
+    score_ns: int | None
+    problems: list[Finding]
+    remarks: list[Finding]
+
+
+class VerifiedMatch(Match):
+    """A match. One in a file of records has only `home`, `away`, `units`, `margin` and `imps`."""
+
+    imps: list[int]
+    """Home's and away's, only in a file of records."""
+
+
+class Verification(Result, RunFields):
+    """The result of `verify`. For a run it also has the run's result and `seed_hash`."""
+
+    ok: bool
+    deals: list[VerifiedDeal]
+    problems: list[Finding]
+    """Those that belong to no deal, as with `remarks`."""
+    remarks: list[Finding]
+    seed_hash: str
+    matches: list[VerifiedMatch]  # type: ignore[assignment]
