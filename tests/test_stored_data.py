@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from harness import api
+from harness.runs.log import Log
 from tests.support import ROOT, command, log_lines, write_lines
 
 VERSION_1 = ROOT / "tests" / "fixtures" / "version-1"
@@ -59,3 +60,13 @@ def test_a_run_with_stages_or_rulings_verifies_and_resumes(tmp_path, name, winne
     lines = (whole.folder / "log.jsonl").read_text().splitlines(keepends=True)
     (tmp_path / "log.jsonl").write_text("".join(lines[:-3]))
     assert api.resume(tmp_path, jobs=1, progress=False).matches == whole.matches
+
+
+def test_a_version_1_run_is_brought_up_to_date(tmp_path):
+    first, *rest = log_lines(VERSION_1 / "rubber")
+    first["settings"]["hang_time"] = 30.0
+    write_lines(tmp_path, [first, *rest])
+    assert Log(tmp_path).run.settings.given_times == ("hang_time",)
+    api.amend(tmp_path, penalty=("random", 10), reason="Late", progress=False)
+    assert log_lines(tmp_path)[:-1] == [first | {"version": 2}, *rest] and api.verify(tmp_path).ok
+    assert Log(tmp_path).run.settings.given_times == ("hang_time",)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 from msgspec import structs
 
 from harness.common.errors import InputError
-from harness.config.options import OWN_TIMES
 from harness.rules import Seat
 from harness.runs.lines import BotRecord, role_at
 
@@ -115,7 +114,7 @@ class Entrant:
 
     def own_settings(self, settings: Settings) -> Settings:
         """The run's settings as they hold for this bot alone, and not for the others that it is composed with."""
-        given = set(filter(settings.is_given, OWN_TIMES))
+        given = set(settings.given_times)
         for name, seconds in (*self.times.items(), *self.endpoint.least_times.items()):
             if name not in given and seconds > getattr(settings, name):
                 settings = structs.replace(settings, **{name: seconds})

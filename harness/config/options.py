@@ -83,10 +83,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     # Which of `OWN_TIMES` the command line or the event file set. No bot.toml changes those.
     given_times: tuple[str, ...] = ()
 
-    def is_given(self, time: str) -> bool:
-        # The first release's logs show it by the value alone.
-        return time in self.given_times or getattr(self, time) != getattr(Settings(), time)
-
     def banks(self) -> list[float] | None:
         return None if self.deal_time is None else [self.deal_time] * 4
 

@@ -24,8 +24,9 @@ from harness.events.running import entered_again, refuse_copies
 from harness.runs.lines import BotRecord, Ruling, now
 from harness.runs.log import Log, LogWriter
 from harness.runs.provenance import sign
+from harness.runs.recorder import Recorder
 from harness.runs.rulings import effects
-from harness.runs.state import Recorder, State
+from harness.runs.state import State
 
 _LONGEST_REASON = 2000
 
@@ -54,7 +55,6 @@ def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str
         seed = secrets.token_hex(16) if bot and not state.run.shares_deals else None
         record, same_deals = bot.record() if bot else None, bool(bot) and state.run.shares_deals
         ruling = Ruling(kind, str(name), str(reason), now(), amount, record, seed, None, same_deals, voids, matches)
-        writer.raise_version()
         recorder.add(ruling)
         undo.pop_all()
     sign(log, [record] if record else [])

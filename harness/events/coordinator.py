@@ -17,8 +17,7 @@ from harness.events.slicing import Slicer
 from harness.events.watcher import Watcher
 from harness.runs.lines import AWAY, HOME
 from harness.runs.log import decode
-from harness.runs.stages import next_stage
-from harness.runs.state import Recorder
+from harness.runs.recorder import Recorder
 from harness.runs.tally import Tally
 from harness.workers.slices import Match, Played, Slice, Solved, Trial, Worker, WorkerLost
 
@@ -137,7 +136,7 @@ class Coordinator:
     def _keeping(self) -> Keeping:
         """Those with new cards to come, the soonest first."""
         soon = [name for tally in islice(self._to_come, 2 * len(self._trials)) for name in tally.pairing.players]
-        later = [*(self._trials if next_stage(self._recorder.state) else ())]
+        later = [*(self._trials if self._recorder.state.next_stage else ())]
         later += [name for each in self._in_play for name in each.match.entrants]
         names = [] if self._run.shares_deals else list(dict.fromkeys(soon + later))
         # A bot that waits could take the time of one that is on a clock, and a cap on its memory needs watching.

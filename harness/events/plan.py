@@ -25,7 +25,7 @@ from harness.events.folders import RunFolder
 from harness.events.intake import submissions, with_zip
 from harness.rules import Format, Seat
 from harness.rules.dealing import Board
-from harness.runs.lines import GivenBoard, LeftOut, Pairing, Run, now
+from harness.runs.lines import VERSION, GivenBoard, LeftOut, Pairing, Run, now
 from harness.runs.rulings import MOST_BOTS
 from harness.runs.schedules import one_table, round_robin, swiss_start
 from harness.runs.tally import TIE_BREAK_UNITS
@@ -60,7 +60,8 @@ class Plan:
 
     def run(self) -> Run:
         options = self.options
-        run = Run(
+        return Run(
+            version=VERSION,
             id=str(uuid.uuid4()),
             harness=harness.__version__,
             started=now(),
@@ -77,8 +78,6 @@ class Plan:
             left_out=self.left_out,
             gauntlet=options.gauntlet or UNSET,
         )
-        run.version += run.needs_version_2
-        return run
 
 
 def plan_match(bots: Sequence[object], given: Mapping[str, Any], by_name: object, warn: Warn) -> Plan:

@@ -23,7 +23,8 @@ from harness.runs import stages
 from harness.runs.lines import BotChanged, BotRecord, LeftOut, now
 from harness.runs.log import Log, LogWriter
 from harness.runs.provenance import sign
-from harness.runs.state import Recorder, State
+from harness.runs.recorder import Recorder
+from harness.runs.state import State
 from harness.solver import require_solver
 from harness.workers.local import this_machine
 from harness.workers.slices import Crew, Tried, TryOut
@@ -124,7 +125,7 @@ def _still_in(state: State) -> set[str]:
     places = (
         {name for tie in rounds[-1] for name in tie.places if tie.winner in (None, name)} if rounds else state.field
     )
-    return {name for name in state.field if name in places and stages.next_stage(state)}
+    return {name for name in state.field if name in places and state.next_stage}
 
 
 def _crew(

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from harness.bots.house import SYSTEMS
 from harness.rules.play import tricks_of
 from harness.runs.lines import (
+    VERSION,
     BotChanged,
     BotRecord,
     BySeat,
@@ -19,7 +20,6 @@ from harness.runs.lines import (
     chooser_of,
 )
 from harness.runs.log import DamagedLine
-from harness.runs.stages import next_stage
 from harness.runs.state import State
 from harness.runs.tally import Tally
 
@@ -28,7 +28,7 @@ def released(state: State) -> list[Tally]:
     """The matches that give away no deal that is still to be played."""
     if state.is_over:
         return state.tallies
-    owed = {tally.cards for tally in state.owed} | ({0} if next_stage(state) else set())
+    owed = {tally.cards for tally in state.owed} | ({0} if state.next_stage else set())
     return [tally for tally in state.tallies if tally.cards not in owed]
 
 
@@ -47,7 +47,7 @@ def _heading(state: State, bots: tuple[BotRecord, ...], reader: str) -> Line:
         ),
         published={"seed_hash": run.hash, "for": reader},
         # A reader of version 1 would deal from the empty seed.
-        version=run.version if is_open else 2,
+        version=max(run.version, VERSION),
     )
 
 

@@ -16,8 +16,9 @@ from harness.rules.cards import DECK
 from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
 
 T = TypeVar("T")
-# The latest that is known. A log has the earliest whose readers get it right.
+# The format version of a new log, and the newest that can be read.
 VERSION = 2
+NEWEST_VERSION = 2
 OPEN, CLOSED = "open", "closed"
 HOME, AWAY = 0, 1
 ROUND_ROBIN, SWISS, KNOCKOUT = "round-robin", "swiss", "knockout"
@@ -229,12 +230,6 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     def shares_deals(self) -> bool:
         """Whether every match has the same cards."""
         return bool(self.given) or self.settings.same_deals
-
-    @property
-    def needs_version_2(self) -> bool:
-        newer = ("same_deals", "play_only", "deal_time", "swiss", "knockout")
-        is_shared = any(bot.roles for bot in self.bots) or any(match.declares for match in self.matches)
-        return is_shared or any(getattr(self.settings, name) for name in newer)
 
     def board_number(self, unit: int) -> int:
         return self.given[unit - 1].board if self.given and self.format is Format.TEAMS else unit

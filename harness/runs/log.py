@@ -14,7 +14,8 @@ from typing import IO, Any, BinaryIO, Self
 import msgspec
 
 from harness.common.errors import InputError, UserError
-from harness.runs.lines import VERSION, DealRecord, Entry, Line, Run
+from harness.runs.lines import NEWEST_VERSION, VERSION, DealRecord, Entry, Line, Run
+from harness.runs.upgrade import upgraded, version_offset
 
 LOG_NAME = "log.jsonl"
 # In bytes. A first line that lists a million boards fits.
@@ -177,13 +178,12 @@ class Log:
         heading = decode(data, _HEADING)
         if heading.type != "run":
             raise ValueError('a log begins with a line of "type": "run"')
-        if heading.version > VERSION:
+        if heading.version > NEWEST_VERSION:
             raise InputError(
-                f"{self.path} has format version {heading.version}, and this bridge-harness reads up to {VERSION}. "
-                "Upgrade bridge-harness to open it."
+                f"{self.path} has format version {heading.version}, and this bridge-harness reads up to "
+                f"{NEWEST_VERSION}. Upgrade bridge-harness to open it."
             )
-        run: Run = decode(data, _RUN)
-        return run
+        return upgraded(decode(data, _RUN))
 
 
 class LogWriter:
@@ -241,10 +241,10 @@ class LogWriter:
                 os.fsync(self._file)
 
     def raise_version(self) -> None:
-        """The one change to a line once written. It is of one digit, so a kill cannot tear it."""
+        """Marks a version 1 log as current. No other line is ever edited, and a kill cannot tear one digit."""
         with self._failing(), self.path.open("rb") as file:
-            if found := re.search(rb'"version"\s*:\s*(1)\b', file.readline()):
-                os.pwrite(self._file, b"%d" % VERSION, found.start(1))
+            if offset := version_offset(file.readline()):
+                os.pwrite(self._file, b"%d" % VERSION, offset)
                 os.fsync(self._file)
 
     def close(self) -> None:

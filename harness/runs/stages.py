@@ -1,34 +1,19 @@
 """The schedules that depend on results: a Swiss's later rounds, and a knockout."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from harness.runs.lines import KNOCKOUT, SWISS, Pairing, Round
 from harness.runs.standings import standings
+from harness.runs.state import State
 from harness.runs.tally import Tally
-
-if TYPE_CHECKING:
-    from harness.runs.state import State
 
 Pair = tuple[str, str]
 
 
-def next_stage(state: State) -> str | None:
-    """The stage of the round that is to be paired once no match is owed."""
-    settings = state.run.settings
-    knockout = [line for line in state.rounds if line.stage == KNOCKOUT]
-    swiss = [line for line in state.rounds if line.stage == SWISS]
-    # A round with no matches says that no pairing was left.
-    if not knockout and 1 + len(swiss) < (settings.swiss or 0) and all(line.matches for line in swiss):
-        return SWISS
-    return KNOCKOUT if 2 ** len(knockout) < (settings.knockout or 0) else None
-
-
 def next_round(state: State) -> Round | None:
-    if (stage := next_stage(state)) is None or state.owed:
+    if (stage := state.next_stage) is None or state.owed:
         return None
     if stage == SWISS:
         return _line(state, SWISS, *_swiss(state))

@@ -1,16 +1,11 @@
 """The standings of a run's first stage."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from harness.rules import Format, victory_points
 from harness.runs.lines import AWAY, HOME, KNOCKOUT, Thinking
+from harness.runs.state import State
 from harness.runs.tally import Tally
-
-if TYPE_CHECKING:
-    from harness.runs.state import State
 
 _BYE = 12.0
 

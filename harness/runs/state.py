@@ -7,9 +7,8 @@ from pathlib import Path
 from msgspec.structs import astuple
 
 from harness.common.errors import InputError
-from harness.runs import stages
-from harness.runs.lines import KNOCKOUT, BotChanged, DealRecord, Entry, MatchEnd, Round, Ruling, Run
-from harness.runs.log import DamagedLine, Log, LogWriter, decode, encode
+from harness.runs.lines import KNOCKOUT, SWISS, BotChanged, DealRecord, Entry, MatchEnd, Round, Ruling, Run
+from harness.runs.log import DamagedLine, Log
 from harness.runs.tally import Tally
 
 
@@ -129,8 +128,19 @@ class State:
         return [tally for tally in self.counting if tally.end is None]
 
     @property
+    def next_stage(self) -> str | None:
+        """The stage of the next round to be paired, or None if the last round has been paired."""
+        settings = self.run.settings
+        knockout = [line for line in self.rounds if line.stage == KNOCKOUT]
+        swiss = [line for line in self.rounds if line.stage == SWISS]
+        # A Swiss round with no matches records that no pairing was possible.
+        if not knockout and 1 + len(swiss) < (settings.swiss or 0) and all(line.matches for line in swiss):
+            return SWISS
+        return KNOCKOUT if 2 ** len(knockout) < (settings.knockout or 0) else None
+
+    @property
     def is_over(self) -> bool:
-        return not self.owed and stages.next_stage(self) is None
+        return not self.owed and self.next_stage is None
 
     def due(self, tallies: Iterable[Tally]) -> Iterator[Entry]:
         """The lines that follow from those matches' deals, and that the log lacks."""
@@ -155,36 +165,3 @@ class State:
         """Those that count, and those of the unit that each unfinished match was stopped in."""
         units = ((tally, unit) for tally in self.counting for unit in range(1, tally.last_shown + 1))
         return self.log.deals_at(place for tally, unit in units for place in tally.places(unit))
-
-
-class Recorder:
-    """Writes lines to the log and gives the same to the state, so that the two never differ."""
-
-    def __init__(self, state: State, writer: LogWriter) -> None:
-        self.state = state
-        self._writer = writer
-
-    def add(self, entry: Entry) -> None:
-        self._writer.write(encode(entry), sync=True)
-        self.state.add(entry)
-
-    def add_deals(self, tally: Tally, lines: list[bytes]) -> list[DealRecord]:
-        place, deals, forfeited = self._writer.size, list(map(decode, lines)), tally.forfeited
-        for line, deal in zip(lines, deals, strict=True):
-            tally.add(deal, place)
-            place += len(line)
-        if tally.forfeited != forfeited and tally.is_played_out:
-            self._writer.raise_version()
-        self._writer.write(b"".join(lines))
-        return deals
-
-    def settle(self, tallies: Iterable[Tally]) -> None:
-        for entry in self.state.due(tallies):
-            self.add(entry)
-
-    def pair(self) -> list[Tally]:
-        """Logs the rounds that are due, and gives their matches."""
-        first = len(self.state.tallies)
-        while line := stages.next_round(self.state):
-            self.add(line)
-        return self.state.tallies[first:]

@@ -12,13 +12,12 @@ from msgspec import structs
 from harness.common.errors import InputError
 from harness.common.text import plural
 from harness.formats.game import Problem, quoted
-from harness.referee.given_auction import given_calls
 from harness.rules import Format, Seat
-from harness.rules.dealing import ALGORITHM, Dealing, seed_hash
+from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN, UnitScore
 from harness.runs.lines import BotChanged, DealRecord, MatchEnd, Round, Ruling, team_at
 from harness.runs.log import DamagedLine, Log
-from harness.runs.stages import next_stage, winner
+from harness.runs.stages import winner
 from harness.runs.standings import standings
 from harness.runs.state import State
 from harness.solver import SolverMissing
@@ -59,6 +58,8 @@ class RunVerifier:
         self._units: dict[tuple[int, str, int], _Unit] = {}
         self._finished: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
         self._ends: dict[int, tuple[int, MatchEnd]] = {}
+        # Under --play-only, the auction of each board that only one room has played so far, by match and unit.
+        self._auctions: dict[tuple[int, int], list[str]] = {}
         self._no_solver: SolverMissing | None = None
         self._noun = UNIT_NOUN[self.run.format]
 
@@ -92,8 +93,6 @@ class RunVerifier:
         return self._dealings[match]
 
     def _check_play_outs(self) -> Iterator[Verdict]:
-        if self.run.version < 2:
-            yield _problem(1, "version", "a forfeit is played out, so the log's version should be 2")
         for line, _, entry in self._log.lines():
             if isinstance(entry, DealRecord) and not self._state.objection(entry):
                 forfeits = self._state.tallies[entry.match - 1].forfeited_at
@@ -107,8 +106,6 @@ class RunVerifier:
             yield "seed-hash", f"the log's seed has the hash {self._hash}, not {quoted(self._published)}"
         if run.dealing != ALGORITHM:
             yield "dealing", f"the deals are said to come from {quoted(run.dealing)}, but only {ALGORITHM} is known"
-        if run.needs_version_2 and run.version < 2:
-            yield "version", "a reader of version 1 would get this run wrong, so its version should be 2"
         for message in schedule_problems(run):
             yield "schedule", message
 
@@ -171,9 +168,7 @@ class RunVerifier:
             source = "the run's file of deals" if record.unit in dealing.given and record.index == 1 else "the seed"
             yield "deal", f"these are not the cards that {source} gives, which are {due.deal}"
         if self.run.settings.play_only:
-            given = [call for call, _ in given_calls(dealing, record.unit, due)]
-            if list(record.auction) != given:
-                yield "auction", f"with --play-only the auction should be {' '.join(map(str, given))}"
+            yield from self._check_given_auction(record, due)
         if told.number != due.number:
             yield "board", f"the board's number should be {due.number}"
         if told.dealer is not due.dealer:
@@ -195,6 +190,17 @@ class RunVerifier:
                 bid, declarer = str(contract or "Pass"), contract and contract.declarer
                 record = structs.replace(record, bid=bid, declarer=declarer, tricks=tricks, score_ns=score)
             self._state.add(record)
+
+    def _check_given_auction(self, record: DealRecord, board: Board) -> Iterator[tuple[str, str]]:
+        """Under --play-only both rooms start from one auction, which is the file's if the file of deals has one."""
+        if board.calls:
+            given = [str(call) for call, _ in board.calls]
+            if record.calls != given:
+                yield "auction", f"with --play-only the auction should be the file's: {' '.join(given)}"
+        elif (other := self._auctions.pop((record.match, record.unit), None)) is None:
+            self._auctions[record.match, record.unit] = record.calls
+        elif record.calls != other:
+            yield "auction", f"with --play-only the auction should be the other room's: {' '.join(other)}"
 
     def _check_end(self, line: int, told: MatchEnd) -> Iterator[Verdict]:
         tally = self._state.tallies[told.match - 1]
@@ -228,7 +234,7 @@ class RunVerifier:
         if self._log.torn_line:
             yield Problem(last := self._log.torn_line, "torn-line", "the last line is cut short, and was passed over")
         going = sum(tally.pairing.number not in self._ends for tally in self._state.counting)
-        if going or next_stage(self._state):
+        if going or self._state.next_stage:
             left = f"{plural(going, 'match')} still to end" if going else "a round still to pair"
             message = f"the run is unfinished, with {left}: it was checked as far as it goes"
             yield Problem(last, "unfinished", message)

@@ -40,8 +40,6 @@ def schedule_problems(run: Run) -> Iterator[str]:
 
 def line_problems(state: State, line: Round | Ruling) -> Iterator[tuple[str, str]]:
     """`state` is the run as it stood before the line."""
-    if state.run.version < 2:
-        yield "version", "the log has a round or a ruling, so its version should be 2"
     if isinstance(line, Round):
         yield from (("pairing", message) for message in objections(state, line))
         return

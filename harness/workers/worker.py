@@ -42,7 +42,7 @@ class LocalWorker:
         launcher, settings = self._pool.launcher, request.settings
         first = {name: pairing for pairing in reversed(request.pairings) for name in pairing.players}
         places = asyncio.Semaphore(1 + machine.cores() // 2)
-        dial_time = None if settings.is_given("start_time") else DIAL_TIME
+        dial_time = None if "start_time" in settings.given_times else DIAL_TIME
         builds: dict[str, asyncio.Lock] = {}
         built: set[str] = set()
 

@@ -8,7 +8,8 @@ from harness.events.coordinator import Coordinator
 from harness.events.plan import plan_match
 from harness.events.watcher import Watcher
 from harness.runs.log import Log, LogWriter
-from harness.runs.state import Recorder, State
+from harness.runs.recorder import Recorder
+from harness.runs.state import State
 from harness.workers.slices import Played
 
 

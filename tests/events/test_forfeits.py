@@ -26,7 +26,6 @@ def test_a_forfeit_scores_as_the_referees_choices_would(format, count):
     [end] = log_lines(run, "match_end")
     assert (end["units"], end["reason"], end["forfeits"]) == (count, "forfeit", ["x"])
     assert {deal["unit"] for deal in counted_deals(run) if deal["faults"]} == {1}
-    assert (log_lines(run)[0]["version"], log_lines(meek)[0]["version"]) == (2, 1)
     assert api.verify(run).ok
 
     lines = log_lines(run)

@@ -64,7 +64,8 @@ def test_a_bot_raises_only_the_defaults(tmp_path, keys, given, times):
 
 
 def test_a_time_in_a_log_of_the_first_release_wins(tmp_path):
-    assert parse_bot(str(heavy(tmp_path))).own_settings(Settings(start_time=90)).start_time == 90
+    given = Settings(start_time=90, given_times=("start_time",))
+    assert parse_bot(str(heavy(tmp_path))).own_settings(given).start_time == 90
 
 
 @pytest.mark.parametrize("value", ["601", "0", "-1", "nan", "inf", '"5m"', "true"])
@@ -79,7 +80,7 @@ def test_the_times_are_logged_and_hold_for_that_bot_alone(tmp_path, limits):
     assert limits() == {"heavy": [300, 600], "Meek": [60, 120]}
     [first] = log_lines(run, "run")
     assert [(each.get("start_time"), each.get("hang_time")) for each in first["bots"]] == [(None, None), (300, 600)]
-    assert first["version"] == 1
+    assert first["version"] == 2
 
     heavy(bot, "")
     write_lines(run, [first])

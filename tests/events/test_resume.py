@@ -180,7 +180,7 @@ def test_a_bot_that_is_swapped_before_a_resume_is_in_the_log(tmp_path):
     assert name == "mine" and second != first
     (tmp_path / "helper.py").write_text("PLACE = 0\n")
     assert resumed() == [("mine", second), ("mine", first)]
-    assert command("verify", run).stdout.count("[bot-changed]") == 2 and log_lines(run)[0]["version"] == 1
+    assert command("verify", run).stdout.count("[bot-changed]") == 2
     assert '"changes":[{"bot":0' in (run / "report.html").read_text()
 
 

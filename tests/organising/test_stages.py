@@ -17,10 +17,11 @@ from harness.rules.formats import UnitScore
 from harness.runs import stages
 from harness.runs.lines import BotRecord, DealRecord, Round, Ruling, Run
 from harness.runs.log import Log, LogWriter, encode
+from harness.runs.recorder import Recorder
 from harness.runs.rulings import effects
 from harness.runs.schedules import round_robin, swiss_start
 from harness.runs.standings import standings
-from harness.runs.state import Recorder, State
+from harness.runs.state import State
 from harness.verify.schedule import line_problems
 from tests.support import log_lines
 

@@ -7,7 +7,7 @@ import pytest
 
 from harness import api
 from reference_bots import Beginner, Intermediate, Random
-from tests.support import cli, corpus, counted_deals, log_lines
+from tests.support import cli, command, corpus, counted_deals, log_lines, write_lines
 
 DEAL = "N:AKQJ.T98.765.432 T98.765.432.AKQJ 765.432.AKQJ.T98 432.AKQJ.T98.765"
 
@@ -77,6 +77,17 @@ def test_play_only_starts_after_the_auction_of_four_intermediates():
     assert api.replay(run, "NoBids").changed == []
 
 
+def test_verify_wants_one_auction_in_both_rooms_of_play_only_whoever_bid_it():
+    def problems(home):
+        run = api.match(home, Beginner, count=4, seed="play", progress=False)
+        lines = log_lines(run.folder)
+        lines[0]["settings"]["play_only"] = True
+        write_lines(run.folder, lines)
+        return command("verify", run.folder, status=int(home is Random)).stdout.count("should be the other room's")
+
+    assert (problems(Beginner), problems(Random)) == (0, 4)
+
+
 def test_play_only_takes_the_first_whole_and_legal_auction_of_a_file(tmp_path, capsys):
     def record(deal, calls):
         return f'[Board "1"]\n[Dealer "N"]\n[Deal "{deal}"]\n[Auction "N"]\n{calls}\n\n'
@@ -112,7 +123,7 @@ def test_the_gate():
         return api.match(home, away, gate=True, seed="gate", progress=False, **more)
 
     run = gate(Beginner, Random, sprt=(0, 2))
-    assert run.passed and log_lines(run.folder)[0]["count"] == 10_000 and log_lines(run.folder)[0]["version"] == 1
+    assert run.passed and log_lines(run.folder)[0]["count"] == 10_000 and log_lines(run.folder)[0]["version"] == 2
     assert (run.matches[0].sprt.decision, run.matches[0].sprt.high) == ("high", 2) and run.matches[0].sprt.llr >= 3
     assert gate(Beginner, Random, count=20).passed and not gate(Random, Random, count=2).passed
     undecided = gate(Beginner, Random, sprt="0,0.01", count=20)

@@ -1,0 +1,44 @@
+"""The one writer of a run's results."""
+
+from collections.abc import Iterable
+
+from harness.runs import stages
+from harness.runs.lines import DealRecord, Entry
+from harness.runs.log import LogWriter, decode, encode
+from harness.runs.state import State
+from harness.runs.tally import Tally
+from harness.runs.upgrade import outgrows_version_1
+
+
+class Recorder:
+    """Appends lines to the log and applies the same lines to the state, so that the two never differ."""
+
+    def __init__(self, state: State, writer: LogWriter) -> None:
+        self.state = state
+        self._writer = writer
+
+    def add(self, entry: Entry) -> None:
+        if outgrows_version_1(self.state.run, entry):
+            self._writer.raise_version()
+        self._writer.write(encode(entry), sync=True)
+        self.state.add(entry)
+
+    def add_deals(self, tally: Tally, lines: list[bytes]) -> list[DealRecord]:
+        place, deals = self._writer.size, list(map(decode, lines))
+        for line, deal in zip(lines, deals, strict=True):
+            tally.add(deal, place)
+            place += len(line)
+        self._writer.write(b"".join(lines))
+        return deals
+
+    def settle(self, tallies: Iterable[Tally]) -> None:
+        """Logs the end of each of these matches that has ended."""
+        for entry in self.state.due(tallies):
+            self.add(entry)
+
+    def pair(self) -> list[Tally]:
+        """Logs the rounds that can be paired now, and returns their matches."""
+        first = len(self.state.tallies)
+        while line := stages.next_round(self.state):
+            self.add(line)
+        return self.state.tallies[first:]
