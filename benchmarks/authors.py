@@ -5,16 +5,14 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.timing import HARNESS, Timed, alternating, timed
+from benchmarks.timing import HARNESS, Timed, alternating, show, timed
 from harness.rules import Deal, Seat, Strain
 from harness.solver import double_dummy_tricks, require_solver
 
-# A case, its figure, its target, and whether that is met.
-Row = tuple[str, str, str, bool]
 BOARDS, EXPLAINED, REPEATS = 500, 60, 3
 CHANGED = """
 from harness.rules import Call, Suit
@@ -28,21 +26,19 @@ class Changed(Intermediate):
 """
 
 
-def _run(program: str, *arguments: object, cache: str = "") -> Timed:
+def _run(*arguments: object, cache: str = "") -> Timed:
     """With no solves but those of `cache`. It leaves its own in `solved`."""
     shutil.rmtree("solved", ignore_errors=True)
     if cache:
         shutil.copytree(cache, "solved")
     with patch.dict(os.environ, XDG_CACHE_HOME=os.path.abspath("solved")):
-        return timed(program, *arguments)
+        return timed(HARNESS, *arguments)
 
 
-def _match(
-    program: str, out: str, *more: str, home: str = "intermediate", count: int = BOARDS, cache: str = ""
-) -> Timed:
+def _match(out: str, *more: str, home: str = "intermediate", count: int = BOARDS, cache: str = "") -> Timed:
     shutil.rmtree(out, ignore_errors=True)
     words = ("match", home, "beginner", "--count", count, "--seed", "benchmark", "--out", out)
-    return _run(program, *words, *more, cache=cache)
+    return _run(*words, *more, cache=cache)
 
 
 def _deals(run: str, *keys: str) -> list[list]:
@@ -61,13 +57,9 @@ def _seconds(*runs: Callable[[], Timed]) -> list[float]:
     return [each.processor_seconds for each in alternating(*runs, repeats=REPEATS)]
 
 
-def yardstick(release: str) -> Iterator[Row]:
-    ours, theirs = _seconds(lambda: _match(HARNESS, "ours"), lambda: _match(release, "theirs"))
-    _require_same("ours", "theirs")
-    costs = (
-        f"{500 * ours / BOARDS:.1f} ms a deal against {500 * theirs / BOARDS:.1f}: {theirs / ours:.2f} times as fast"
-    )
-    yield "intermediate v beginner", costs, "2.5", theirs / ours >= 2.5
+def yardstick() -> None:
+    [seconds] = _seconds(lambda: _match("run"))
+    show("intermediate v beginner", f"{1000 * seconds / (2 * BOARDS):.1f} ms a deal")
 
 
 def _solver_alone(run: str) -> Timed:
@@ -85,42 +77,35 @@ def _solver_alone(run: str) -> Timed:
     return Timed(0, time.process_time() - began, 0)
 
 
-def bidding_only(release: str) -> Iterator[Row]:
+def bidding_only() -> None:
     def first() -> Timed:
-        found = _match(HARNESS, "first", "--bidding-only")
+        found = _match("first", "--bidding-only")
         shutil.copytree("solved", "warm", dirs_exist_ok=True)
         return found
 
     Path("changed.py").write_text(CHANGED)
-    ours, solver, again, changed, theirs = _seconds(
+    ours, solver, again, changed = _seconds(
         first,
         lambda: _solver_alone("first"),
-        lambda: _match(HARNESS, "again", "--bidding-only", cache="warm"),
-        lambda: _match(HARNESS, "changed", "--bidding-only", home="changed.py", cache="warm"),
-        lambda: _match(release, "theirs", "--bidding-only"),
+        lambda: _match("again", "--bidding-only", cache="warm"),
+        lambda: _match("changed", "--bidding-only", home="changed.py", cache="warm"),
     )
-    _require_same("first", "theirs")
-    _require_same("again", "theirs")
-    share = f"{solver:.1f} s of {ours:.1f} in the solver: {solver / ours:.0%}, against {solver / theirs:.0%}"
-    yield "--bidding-only", f"{share} of {theirs:.1f}", "85%", solver / ours >= 0.85
+    _require_same("first", "again")
+    show("--bidding-only", f"{solver:.1f} s of {ours:.1f} in the solver: {solver / ours:.0%}")
     pairs = list(zip(*(_deals(run, "contract", "declarer") for run in ("first", "changed")), strict=True))
     kept = sum(one == other for one, other in pairs) / len(pairs)
-    for case, seconds, target in (("the same seed again", again, 5), (f"{kept:.0%} the same", changed, 3)):
-        gains = f"{seconds:.1f} s: {ours / seconds:.1f} times as fast, and {theirs / seconds:.1f} against the release"
-        yield f"  {case}", gains, str(target), ours / seconds >= target
+    for case, seconds in (("the same seed again", again), (f"{kept:.0%} the same", changed)):
+        show(f"  {case}", f"{seconds:.1f} s: {ours / seconds:.1f} times as fast")
 
 
-def explain(release: str) -> Iterator[Row]:
-    def unsolved(program: str, *words: str) -> Timed:
+def explain() -> None:
+    def unsolved() -> Timed:
         Path("played/analysis.cache").unlink(missing_ok=True)
-        return _run(program, *words)
+        return _run("explain", "played")
 
-    _match(release, "played", count=EXPLAINED)
-    ours, theirs = _seconds(
-        lambda: unsolved(HARNESS, "explain", "played"), lambda: unsolved(release, "report", "played", "--analyse")
-    )
-    costs = f"{ours / EXPLAINED:.2f} s a board against {theirs / EXPLAINED:.2f} for --analyse: {ours / theirs:.2f}"
-    yield "explain", costs, "0.4 or less", ours / theirs <= 0.4
+    _match("played", count=EXPLAINED)
+    [seconds] = _seconds(unsolved)
+    show("explain", f"{seconds / EXPLAINED:.2f} s a board")
 
 
 CASES = (yardstick, bidding_only, explain)

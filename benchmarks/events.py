@@ -2,15 +2,13 @@
 
 import contextlib
 import os
-import re
 import shutil
 import threading
-from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.authors import Row
-from benchmarks.timing import HARNESS, Timed, alternating, timed
-from harness.bots.process import children
+import psutil
+
+from benchmarks.timing import HARNESS, Timed, alternating, show, timed
 from harness.common import machine
 
 BOARDS = 16
@@ -29,16 +27,18 @@ class MyBot(Bot):
 
 
 def family_megabytes(pid: int) -> float:
-    """Of a process and all its descendants, with each shared page counted once. Linux only."""
-    own = 0.0
-    with contextlib.suppress(OSError, TypeError):
-        own = int(re.search(r"Pss: *(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) * 1024 / 1e6
-    return own + sum(map(family_megabytes, children(pid)))
+    """The memory of a process and all its descendants, with each shared page counted once. Linux only."""
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        for process in (parent := psutil.Process(pid), *parent.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                total += process.memory_full_info().pss
+    return total / 1e6
 
 
-def _run(*arguments: object, program: str = HARNESS) -> Timed:
+def _run(*arguments: object) -> Timed:
     shutil.rmtree("run", ignore_errors=True)
-    return timed(program, *arguments, "--seed", "benchmark", "--out", "run")
+    return timed(HARNESS, *arguments, "--seed", "benchmark", "--out", "run")
 
 
 def _bots(count: int) -> list[Path]:
@@ -48,19 +48,14 @@ def _bots(count: int) -> list[Path]:
     return paths
 
 
-def round_robin(other: str | None) -> Iterator[Row]:
+def round_robin() -> None:
     bots = _bots(8)
     whole, single = ("tournament", *bots, "--count", BOARDS), ("match", *bots[3:5], "--count", 28 * BOARDS)
-    runs = [(each, program) for program in (HARNESS, other) if program for each in (whole, single)]
-    times = alternating(*(lambda run=run: _run(*run[0], program=run[1]) for run in runs), repeats=3)
-    ours, match, *theirs = (each.seconds for each in times)
-    yield "a round-robin of 8", f"{ours:.1f} s against {match:.1f}: {ours / match:.1f}", "2.5", ours <= 2.5 * match
-    if theirs:
-        figure = f"{theirs[0]:.1f} s against {theirs[1]:.1f}, of which ours is {ours / theirs[1]:.1f}"
-        yield "  the other program's", figure, "2.5", ours <= 2.5 * theirs[1]
+    ours, match = (each.seconds for each in alternating(lambda: _run(*whole), lambda: _run(*single), repeats=3))
+    show("a round-robin of 8", f"{ours:.1f} s against {match:.1f} for one match of as many deals: {ours / match:.1f}")
 
 
-def large_field(_: str | None) -> Iterator[Row]:
+def large_field() -> None:
     bots, free, peak, done = _bots(32), machine.free_memory() / 1e6, 0.0, threading.Event()
     small = _run("tournament", *bots[:8], "--count", BOARDS).seconds / 28
 
@@ -72,16 +67,16 @@ def large_field(_: str | None) -> Iterator[Row]:
     threading.Thread(target=watch, daemon=True).start()
     large = _run("tournament", *bots, "--count", BOARDS).seconds / 496
     done.set()
-    yield "a round-robin of 32", f"{large:.2f} s a match against {small:.2f} for 8", "in step", large <= 1.2 * small
-    yield "  all its processes", f"{peak:,.0f} MB, {peak / free:.0%} of what was free", "25%", peak <= free / 4
+    show("a round-robin of 32", f"{large:.2f} s a match against {small:.2f} for 8")
+    show("  all its processes", f"{peak:,.0f} MB, {peak / free:.0%} of what was free")
 
 
-def rubbers(_: str | None) -> Iterator[Row]:
+def rubbers() -> None:
     match = "match", "random", "random", "--count"
     boards, ours = alternating(lambda: _run(*match, 6000), lambda: _run(*match, 400, "--format", "rubber"), repeats=3)
     rate, baseline = Path("run/log.jsonl").read_text().count('{"type":"deal"') / ours.seconds, 12_000 / boards.seconds
     figure = f"{rate:,.0f} deals/s against {baseline:,.0f}: {rate / baseline:.2f}"
-    yield "400 rubbers", figure, "0.7 or more", rate >= 0.7 * baseline
+    show("400 rubbers", figure)
 
 
 CASES = (round_robin, large_field, rubbers)

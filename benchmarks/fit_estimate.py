@@ -1,4 +1,4 @@
-"""Fits the expert's estimate of tricks to solved deals: `scripts/fit-estimate [DEALS]`."""
+"""Fits the expert's estimate of tricks to solved deals: `scripts/bench fit_estimate [DEALS]`."""
 
 import sys
 from collections.abc import Iterator, Mapping

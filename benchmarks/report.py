@@ -12,7 +12,7 @@ import tracemalloc
 from pathlib import Path
 from statistics import median
 
-from benchmarks.timing import HARNESS, REPEATS, compare, program, timed
+from benchmarks.timing import HARNESS, REPEATS, timed
 from harness.runs.state import State
 from harness.web.report import REPORT_NAME, write_report
 from harness.web.report_files import FOLDER_NAME
@@ -85,25 +85,16 @@ def share_of_a_run(folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench-report", description=__doc__)
-    parser.add_argument("deals", type=int, nargs="*", help="by default 64 to 100,000, or with --against 100,000")
-    parser.add_argument(
-        "--against", type=program, metavar="PROGRAM", help="compare with another bridge-harness instead"
-    )
+    parser = argparse.ArgumentParser(prog="scripts/bench report", description=__doc__)
+    parser.add_argument("deals", type=int, nargs="*", help="by default 64 to 100,000")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         played = Path(scratch, "played")
         timed(HARNESS, "match", "intermediate", "beginner", "--count", BOARDS, "--seed", 1, "--out", played)
-        for deals in options.deals or ([100_000] if options.against else [64, 2000, 20_000, 100_000]):
+        for deals in options.deals or [64, 2000, 20_000, 100_000]:
             lengthen(played, folder := Path(scratch, str(deals)), deals // 2)
-            if options.against:
-                board = max(1, deals // 4)
-                case = f"report RUN --board {board}, {deals:,} deals"
-                compare(case, options.against, "report", folder, "--board", board)
-            else:
-                measure(folder, deals)
-        if not options.against:
-            share_of_a_run(Path(scratch, "random"))
+            measure(folder, deals)
+        share_of_a_run(Path(scratch, "random"))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Plays a fixed set of seeded runs with this bridge-harness and another, and compares their logs.
 
-Usage: .venv/bin/python benchmarks/same_logs.py OTHER [RUN ...]. OTHER is the other's command, installed with Dask.
+Usage: scripts/bench same_logs OTHER [RUN ...]. OTHER is the other's command, installed with Dask.
 Ids, times, paths of output and keys that the other does not write are left out. Its runs must also resume here.
 """
 

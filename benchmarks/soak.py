@@ -1,6 +1,6 @@
 """Plays a round-robin of eight randomly misbehaving bots, then a prompt bot on a short clock. Linux only.
 
-Usage: scripts/soak [DEALS]. It exits with 1 if a deal is lost, a process leaks, memory or
+Usage: scripts/bench soak [DEALS]. It exits with 1 if a deal is lost, a process leaks, memory or
 descriptors grow, or a time-out is false.
 """
 

@@ -1,12 +1,10 @@
 """Times whole commands."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from argparse import ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -25,7 +23,7 @@ class Timed(NamedTuple):
 
 
 def timed(*command: object) -> Timed:
-    # PYTHONPATH would make another release run this one's code.
+    # As a user runs it: scripts/bench sets PYTHONPATH for the benchmark alone.
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     began = time.perf_counter()
     with tempfile.TemporaryFile() as output:
@@ -44,15 +42,5 @@ def alternating(*runs: Callable[[], Timed], repeats: int = REPEATS) -> list[Time
     return [Timed(*map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
 
 
-def program(name: str) -> str:
-    if (found := shutil.which(name)) is None:
-        raise ArgumentTypeError(f"there is no program {name}")
-    return os.path.abspath(found)
-
-
-def compare(case: str, other: str, *arguments: object) -> None:
-    """Prints how this bridge-harness does beside the other, on the same arguments."""
-    ours, theirs = alternating(lambda: timed(HARNESS, *arguments), lambda: timed(other, *arguments))
-    print(f"{case}, here against {other}; medians of {REPEATS}:")
-    for what, one, two in zip(("seconds", "processor seconds", "peak MB"), ours, theirs, strict=True):
-        print(f"  {what:<18}{one:8.2f} against {two:8.2f}: {one / two:.2f}", flush=True)
+def show(case: str, figure: str) -> None:
+    print(f"{case:<24} {figure}", flush=True)

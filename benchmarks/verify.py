@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import HARNESS, compare, program, timed
+from benchmarks.timing import HARNESS, timed
 
 # In a process of its own, because a child's peak memory starts from its parent's.
 MAKE_LOG = """
@@ -29,17 +29,12 @@ def is_within_limits(folder: str, name: str, records: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench-verify", description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/bench verify", description=__doc__)
     parser.add_argument("records", type=int, nargs="?", default=100_000, help="by default %(default)s")
-    parser.add_argument(
-        "--against", type=program, metavar="PROGRAM", help="compare with another bridge-harness instead"
-    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root = Path(__file__).parents[1]
         subprocess.run([sys.executable, "-c", MAKE_LOG, folder, str(options.records)], cwd=root, check=True)
-        if options.against:
-            return compare(f"verify RUN, {options.records:,} deals", options.against, "verify", folder)
         results = [is_within_limits(folder, name, options.records) for name in ("log.jsonl", "match.pbn", "match.lin")]
     sys.exit(not all(results))
 

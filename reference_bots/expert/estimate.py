@@ -1,6 +1,6 @@
 """A side's double-dummy tricks, estimated hundreds of times faster than a solve.
 
-The weights are a least-squares fit to solved deals: `scripts/fit-estimate` prints them.
+The weights are a least-squares fit to solved deals: `scripts/bench fit_estimate` prints them.
 """
 
 from collections import defaultdict
