@@ -2,16 +2,25 @@
 
 import contextlib
 import os
+import re
+from collections.abc import Callable
 from pathlib import Path
+
+from harness.protocol import FILE_REPORT_MARK
 
 LARGEST_OUTPUT = 1 << 20
 _TAIL = 8192
+_FILE_REPORT = re.compile(re.escape(FILE_REPORT_MARK) + rb"([rw])(/[^\0]{1,4000})\0")
 
 
 class Output:
-    """Goes to a file once it has one, up to a cap. The last of it is always kept, since that explains a crash."""
+    """One process's output, saved to a file up to a size limit. Its end is always kept, since that explains a crash.
+
+    The SDK's reports of opened files are taken out, and go to `on_file_opened` with the path and whether it is written.
+    """
 
     def __init__(self) -> None:
+        self.on_file_opened: Callable[[str, bool], None] = lambda path, is_written: None
         self._path: Path | None = None
         self._early = b""
         self._tail = b""
@@ -24,6 +33,11 @@ class Output:
             self._append(early, LARGEST_OUTPUT - 4 * _TAIL)
 
     def add(self, data: bytes) -> None:
+        if FILE_REPORT_MARK in data:
+            for mode, path in _FILE_REPORT.findall(data):
+                self.on_file_opened(os.fsdecode(path), mode == b"w")
+            if not (data := _FILE_REPORT.sub(b"", data)):
+                return
         self._tail = (self._tail + data[-_TAIL:])[-_TAIL:]
         if self._path is None:
             self._early += data[: LARGEST_OUTPUT - len(self._early)]

@@ -1,19 +1,21 @@
 """Loads a bot's file as `python FILE` would run it, but for its `__main__` block."""
 
-import builtins
 import os
 import sys
-from functools import cache, partial
+from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
 from harness.common.errors import InputError
-from harness.sdk import neighbours
 from harness.sdk.bot import Bot
+from harness.sdk.imports import BotImports
+from harness.sdk.opened_files import report_opened_files
 
 # The file's `__name__`. It is not the file's own, which might be that of a module in use, such as random.
 NAME = "__bot__"
+# A script's `__name__` in the workers of multiprocessing.
+_WORKER_NAME = "__mp_main__"
 # Bytes. A smaller file compiles in no time, and so is spared a cache that can miss a quick edit.
 _WORTH_CACHING = 20_000
 
@@ -27,8 +29,7 @@ def load(path: str) -> type[Bot]:
     if not os.path.isfile(file):
         raise InputError(f"{file} is not a Python file")
     sys.argv = [path]
-    _enter(file)
-    names = vars(_run(file)).values()
+    names = vars(_prepare(file, False).script.run(NAME)).values()
     bots = {each for each in names if isinstance(each, type) and issubclass(each, Bot)} - {Bot}
     bots = {bot for bot in bots if bot.__module__ == NAME} or bots
     bots -= {base for bot in bots for base in bot.__mro__[1:]}
@@ -38,50 +39,66 @@ def load(path: str) -> type[Bot]:
     return bots.pop()
 
 
-def _run(file: str) -> ModuleType:
-    module = sys.modules[NAME] = sys.modules["__main__"] = sys.modules["__mp_main__"] = ModuleType(NAME)
-    loader = SourceFileLoader(NAME, file)
-    vars(module).update(__file__=file, __cached__=None, __loader__=loader, __builtins__=builtins)
-    code = loader.get_code(NAME) if os.path.getsize(file) > _WORTH_CACHING else None
-    # Multiprocessing runs a script again in each new worker, unless its spec has this name. A worker that the top
-    # of the file starts would fail there, starting its own, so it runs the file only if it needs something from it.
-    module.__spec__ = ModuleSpec("__main__", loader)
-    exec(code or compile(loader.get_data(file), file, "exec", dont_inherit=True), vars(module))
-    module.__spec__ = None
-    return module
+class _Script:
+    """A bot's file in one process: the bot's own, or a new worker of one of its pools.
+
+    A worker runs the file only once it needs something from it, so that a pool can be made at the top of the file.
+    `is_runaway` marks a worker that another worker started while running the top of the file.
+    """
+
+    def __init__(self, file: str, imports: BotImports, is_runaway: bool) -> None:
+        self.file = file
+        self.is_running_in_worker = False
+        self._imports = imports
+        self._is_runaway = is_runaway
+        self._module: ModuleType | None = None
+
+    def run(self, name: str) -> ModuleType:
+        module = self._module = ModuleType(name)
+        sys.modules[NAME] = sys.modules["__main__"] = sys.modules[_WORKER_NAME] = module
+        loader = SourceFileLoader(name, self.file)
+        vars(module).update(__file__=self.file, __cached__=None, __loader__=loader, __builtins__=self._imports.builtins)
+        # Multiprocessing runs a script again in each new worker, unless its spec has this name.
+        module.__spec__ = ModuleSpec("__main__", loader)
+        code = loader.get_code(name) if os.path.getsize(self.file) > _WORTH_CACHING else None
+        exec(code or compile(loader.get_data(self.file), self.file, "exec", dont_inherit=True), vars(module))
+        return module
+
+    def find_in_worker(self, name: str) -> Any:
+        # Such names are asked of every module, as by inspect.
+        if name.startswith("__") and name.endswith("__"):
+            raise AttributeError(name)
+        if self._is_runaway:
+            raise RuntimeError(
+                f"The top of {self.file} gives work to a new process, which runs the top of the file again in its "
+                "bootstrapping phase, and so on without end. Give the work in the bot's `start` method."
+            )
+        if self._module is None:
+            self.is_running_in_worker = True
+            try:
+                self.run(_WORKER_NAME)
+            finally:
+                self.is_running_in_worker = False
+        return getattr(self._module, name)
 
 
-class _Folder(str):
-    """The file's entry in `sys.path`, which is the first thing that a pool's new worker unpickles."""
+class _PathEntry(str):
+    """The file's folder in `sys.path`. That is the first thing that a new worker unpickles, which prepares it."""
 
-    file: str
+    script: _Script
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _enter, (self.file,)
+        return _prepare, (self.script.file, self.script.is_running_in_worker)
 
 
 @cache
-def _enter(file: str) -> _Folder:
-    """Prepares a process for the file, be it the bot's own or a worker."""
-    sys.modules[NAME] = ModuleType(NAME)
-    vars(sys.modules[NAME])["__getattr__"] = partial(_find_in_worker, file)
-    folder = _Folder(os.path.dirname(os.path.realpath(file)))
-    folder.file = file
-    neighbours.put_first(folder, file)
-    return folder
-
-
-def _find_in_worker(file: str, name: str) -> Any:
-    # Such names are asked of every module, as by inspect.
-    if name.startswith("__") and name.endswith("__"):
-        raise AttributeError(name)
-    if getattr(sys.modules.get("__mp_main__"), "__file__", None) != file:
-        from multiprocessing import current_process, spawn
-
-        # As when a worker starts: a file that starts workers of its own is stopped, and does not breed for ever.
-        vars(current_process())["_inheriting"] = True
-        try:
-            spawn.import_main_path(file)
-        finally:
-            vars(current_process())["_inheriting"] = False
-    return getattr(sys.modules["__mp_main__"], name)
+def _prepare(file: str, is_runaway: bool) -> _PathEntry:
+    """Sets up a process's imports for the file."""
+    entry = _PathEntry(os.path.dirname(os.path.realpath(file)))
+    imports = BotImports(entry, file)
+    imports.install()
+    report_opened_files(os.path.dirname(file), entry)
+    entry.script = _Script(file, imports, is_runaway)
+    sys.modules[NAME] = sys.modules[_WORKER_NAME] = ModuleType(NAME)
+    vars(sys.modules[NAME])["__getattr__"] = entry.script.find_in_worker
+    return entry

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from harness.protocol import ADDRESS_VARIABLE, METHOD, SERVICE, WATCH_STDIN_VARIABLE
 from harness.sdk.bot import Bot
+from harness.sdk.opened_files import report_opened_files
 from harness.sdk.stream import BOT_ERRORS, Stream, bot_traceback
 
 # Each stream keeps a thread, and a bot seated by address gets eight for every job.
@@ -30,6 +31,7 @@ def serve(bot: Callable[[], Bot], address: str | None = None) -> NoReturn:
     The address is `unix:/path` or `host:port`, and by default the one that the referee gives.
     """
     grpc = import_grpc()
+    report_opened_files(os.getcwd())
 
     def play(requests: Iterator[bytes], context: Any) -> Iterator[bytes]:
         try:

@@ -155,3 +155,14 @@ def test_help(command, flag, capsys):
 def test_a_wrong_robot_is_told_the_right_ones():
     with pytest.raises(SystemExit, match=f"no house robot 'starters'. Choose from: {', '.join(SYSTEMS)}"):
         robots_command.main(["starters"])
+
+
+def test_a_clash_of_names_changes_no_import_outside_the_bots_own_modules(tmp_path):
+    write(tmp_path / "queue.py", "class Queue: pass")
+    write(tmp_path / "helper.py", "from queue import Queue")
+    source = """
+        import builtins, logging.handlers, queue, sys, helper
+        print(helper.Queue is queue.Queue, hasattr(queue.Queue, "put"), hasattr(logging.handlers.queue.Queue, "put"))
+        print(builtins.__import__.__module__, sys.modules["queue"] is logging.handlers.queue)
+        """
+    assert as_bot(write(tmp_path / "mine.py", source, BOT)) == ["True False True", "builtins True"]
