@@ -8,6 +8,7 @@ from harness.protocol import bot_pb2 as pb
 from harness.rules import Contract, Doubling, Format, Rubber, RubberSide, Seat, Strain, Vulnerability
 from harness.rules.calls import CALLS
 from harness.rules.cards import DECK
+from harness.rules.meanings import LIMITS, Meaning, with_ranges
 
 T = TypeVar("T")
 
@@ -18,6 +19,7 @@ STRAIN = dict(enumerate(Strain, 1))
 DOUBLING = dict(enumerate(Doubling, 1))
 VULNERABILITY = dict(enumerate(Vulnerability, 1))
 FORMAT = dict(enumerate(Format, 1))
+_LARGEST_NUMBER = 2**32 - 1
 
 
 def _codes(values: Mapping[int, T]) -> dict[T, Any]:
@@ -63,3 +65,19 @@ def rubber_message(rubber: Rubber) -> pb.Rubber:
 def read_rubber(message: pb.Rubber) -> Rubber:
     sides = (message.north_south, message.east_west)
     return Rubber(*(RubberSide(side.games, side.part_score, side.total) for side in sides))
+
+
+def meaning_message(meaning: Meaning) -> pb.Meaning:
+    """The message, with impossible ranges too: it is the referee that drops them, and warns."""
+    message = pb.Meaning(artificial=bool(meaning.artificial), forcing=bool(meaning.forcing))
+    for name, (least, most) in meaning.ranges.items():
+        # The protocol has no negative numbers, so a range below zero is sent as another that is impossible.
+        least, most = (1, 0) if most < 0 else (min(max(count, 0), _LARGEST_NUMBER) for count in (least, most))
+        getattr(message, name).CopyFrom(pb.Range(least=least, most=most))
+    return message
+
+
+def read_meaning_message(message: pb.Meaning) -> Meaning:
+    given = {name: getattr(message, name) for name in LIMITS if message.HasField(name)}
+    ranges = {name: (each.least, each.most) for name, each in given.items()}
+    return with_ranges(Meaning(artificial=message.artificial, forcing=message.forcing), ranges)

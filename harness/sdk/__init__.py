@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from harness.rules.meanings import Meaning
 from harness.sdk.bot import Action, Bot, Seating, Subscription
 from harness.sdk.server import serve
 from harness.sdk.turn import Turn, Update, View
@@ -12,13 +13,16 @@ from harness.sdk.turn import Turn, Update, View
 sys.modules.setdefault("__bot__", sys.modules.get("__mp_main__") or sys.modules["__main__"])
 
 if TYPE_CHECKING:
+    from harness.rules.wording import read_meaning
     from harness.solver import double_dummy_cards, double_dummy_tricks, require_solver
 else:
 
     def __getattr__(name):
-        # Most bots never solve or encode a turn, and need not wait for the import.
+        # Most bots use none of these, and need not wait for the imports.
         if name in ("openspiel", "pgx"):
             return import_module(f"{__name__}.{name}")
+        if name == "read_meaning":
+            return import_module("harness.rules.wording").read_meaning
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from harness import solver
@@ -29,6 +33,7 @@ else:
 __all__ = [
     "Action",
     "Bot",
+    "Meaning",
     "Seating",
     "Subscription",
     "Turn",
@@ -36,6 +41,7 @@ __all__ = [
     "View",
     "double_dummy_cards",
     "double_dummy_tricks",
+    "read_meaning",
     "require_solver",
     "serve",
 ]

@@ -5,20 +5,25 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from harness.rules import Call, Card, Format, Seat
+from harness.rules.meanings import Meaning
 from harness.sdk.turn import Turn, Update
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """A call or a card with words: a call's `explanation` is for the opponents, a `note` for the log alone."""
+    """A call or a card, with what the bot says about it.
+
+    A call's `explanation` and `meaning` go to the opponents and the log, never to partner. A `note` goes to the log.
+    """
 
     choice: Call | Card
     explanation: str = ""
     note: str = ""
+    meaning: Meaning | None = None
 
 
 class Subscription(Enum):
-    """What `Bot.update` hears of."""
+    """Which events `Bot.update` is called for."""
 
     NONE = 0
     DEAL_END = 1
@@ -27,7 +32,7 @@ class Subscription(Enum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Seating:
-    """What a bot is told as it sits down. `move_time` is in seconds, and None without a clock."""
+    """The bot's seat and the settings of its match. `move_time` is in seconds, and None without a clock."""
 
     seat: Seat = Seat.NORTH
     format: Format = Format.TEAMS
@@ -43,7 +48,7 @@ Answer = Call | Card | Action
 
 
 class Bot:
-    """Write `call` and `play`, plain or `async`; or `act`, to take a whole batch of turns at once.
+    """The base class of a bot. Write `call` and `play`, plain or `async`; or `act`, to take a batch of turns at once.
 
     One instance sits in one seat for one match, and plays many deals side by side. Every turn carries all that
     the seat may know; a bot that remembers more keeps it by `turn.deal_id`, or sets `max_tables = 1`.
@@ -73,5 +78,5 @@ class Bot:
         raise NotImplementedError(f"{type(self).__name__} has no method act(self, turns)")
 
     def update(self, update: Update) -> Awaitable[None] | None:
-        """Hears of what `subscription` asks for, and of the bot's own faults."""
+        """Called for each event that `subscription` asks for, and for the bot's own faults."""
         return None

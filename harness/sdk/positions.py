@@ -6,6 +6,7 @@ from harness.common.text import cut
 from harness.protocol import LONGEST_EXPLANATION, codes
 from harness.protocol import bot_pb2 as pb
 from harness.rules import Auction, Card, Hand, Seat, Vulnerability
+from harness.rules.meanings import Meaning, without_impossible
 from harness.rules.play import tricks_of
 
 
@@ -56,18 +57,24 @@ def turn_message(
     return turn
 
 
-def add_explanations(view: pb.View, explanations: Mapping[int, str]) -> None:
-    """Adds those that the referee would send."""
+def add_explanations(view: pb.View, explanations: Mapping[int, str], meanings: Mapping[int, Meaning]) -> None:
+    """Adds the opponents' explanations and meanings to a view, as the referee would send them."""
     if not isinstance(explanations, Mapping) or not all(isinstance(text, str) for text in explanations.values()):
         raise TypeError('explanations are texts by place in the auction, such as {0: "15-17, balanced"}')
+    if not isinstance(meanings, Mapping) or not all(isinstance(meaning, Meaning) for meaning in meanings.values()):
+        raise TypeError("meanings are by place in the auction, such as {0: Meaning(points=(15, 17))}")
     places = range(len(view.auction))
-    for place in explanations:
+    for place in (*explanations, *meanings):
         if place not in places:
             raise ValueError(f"there is no call {place!r} to explain: the auction has {len(places)}, counted from 0")
     dealer, side = codes.SEAT[view.dealer], codes.SEAT[view.seat].side
     for place in places:
-        if explanations.get(place) and dealer.after(place).side is not side:
-            view.explanations.add(call_index=place, text=cut(explanations[place], LONGEST_EXPLANATION))
+        meaning = without_impossible(meanings[place])[0] if place in meanings else None
+        text = cut(explanations.get(place) or str(meaning or ""), LONGEST_EXPLANATION)
+        if text and dealer.after(place).side is not side:
+            view.explanations.add(
+                call_index=place, text=text, meaning=codes.meaning_message(meaning) if meaning else None
+            )
 
 
 def _unplayed(hand: Hand, seat: Seat, owners: dict[Card, Seat]) -> Hand:

@@ -15,6 +15,7 @@ from harness.common.text import cut
 from harness.protocol import DEBUG_VARIABLE, LONGEST_EXPLANATION, LONGEST_NOTE, codes, wire
 from harness.protocol import bot_pb2 as pb
 from harness.rules import Call, Card
+from harness.rules.meanings import Meaning
 from harness.sdk.bot import Action, Bot, Seating, Subscription
 from harness.sdk.turn import Turn, Update
 
@@ -33,6 +34,8 @@ _BARE: dict[object, bytes] = {
 
 
 class Stream:
+    """One instance of a bot. `answer` takes an encoded request, and gives the encoded response."""
+
     def __init__(self, make_bot: Callable[[], Bot], is_quiet: bool = False, debugger: Any = None) -> None:
         self._is_quiet = is_quiet
         self._bot = bot = make_bot()
@@ -51,12 +54,12 @@ class Stream:
             case "turns":
                 return wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, b"".join(self._act(request.turns.turns[:])))
             case "hello":
-                return pb.PlayResponse(ready=self._sit_down(request.hello)).SerializeToString()
+                return pb.PlayResponse(ready=self._answer_hello(request.hello)).SerializeToString()
             case "updates":
-                return self._hear(request.updates.updates[:])
+                return self._deliver_updates(request.updates.updates[:])
         return b""
 
-    def _sit_down(self, hello: pb.Hello) -> pb.Ready:
+    def _answer_hello(self, hello: pb.Hello) -> pb.Ready:
         bot = self._bot
         bot.seating = Seating(
             seat=codes.SEAT.get(hello.seat, Bot.seating.seat),
@@ -79,20 +82,20 @@ class Stream:
             subscription=subscription,
         )
 
-    def _hear(self, updates: list[pb.Update]) -> bytes:
+    def _deliver_updates(self, updates: list[pb.Update]) -> bytes:
         failures = []
         for update in updates:
             try:
                 _result(self._bot.update(Update(update)))
             except BOT_ERRORS as error:
-                failures.append(self._failure(error))
+                failures.append(self._error_entry(error))
         return wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, failures[0]) if failures else b""
 
     def _act(self, turns: list[pb.Turn]) -> list[bytes]:
         if self._takes_batches:
-            return self._act_together(turns)
+            return self._act_as_batch(turns)
         if self._is_async:
-            entries: list[bytes] = _result(self._act_side_by_side(turns))
+            entries: list[bytes] = _result(self._act_concurrently(turns))
             return entries
         call, play = self._bot.call, self._bot.play
         entries = []
@@ -104,10 +107,10 @@ class Stream:
                 else:
                     entries.append(_encode(answer if kind is Action else _result(answer)))
             except BOT_ERRORS as error:
-                entries.append(self._failure(error))
+                entries.append(self._error_entry(error))
         return entries
 
-    def _act_together(self, turns: list[pb.Turn]) -> list[bytes]:
+    def _act_as_batch(self, turns: list[pb.Turn]) -> list[bytes]:
         try:
             answers = list(_result(self._bot.act([Turn(turn) for turn in turns])))
             if len(answers) != len(turns):
@@ -115,29 +118,29 @@ class Stream:
             return [_encode(answer) for answer in answers]
         except BOT_ERRORS as error:
             if len(turns) == 1:
-                return [self._failure(error)]
+                return [self._error_entry(error)]
             # As the referee does: only the guilty turn is charged, or the first if none fails alone.
-            failure = self._failure(error)
-            entries = [self._act_together([turn])[0] for turn in turns]
+            failure = self._error_entry(error)
+            entries = [self._act_as_batch([turn])[0] for turn in turns]
             if not any(pb.Actions.FromString(entry).actions[0].error for entry in entries):
                 entries[0] = failure
             return entries
 
-    async def _act_side_by_side(self, turns: list[pb.Turn]) -> list[bytes]:
+    async def _act_concurrently(self, turns: list[pb.Turn]) -> list[bytes]:
         # A quick bot is sent more turns than it asked for, and may have a rate limit to keep.
-        places = asyncio.Semaphore(self._bot.parallel_turns or 8)
+        limit = asyncio.Semaphore(self._bot.parallel_turns or 8)
 
         async def act(turn: pb.Turn) -> bytes:
-            async with places:
+            async with limit:
                 try:
                     answer = (self._bot.call if turn.legal_calls else self._bot.play)(Turn(turn))
                     return _encode(await answer if inspect.isawaitable(answer) else answer)
                 except BOT_ERRORS as error:
-                    return self._failure(error)
+                    return self._error_entry(error)
 
         return await asyncio.gather(*map(act, turns))
 
-    def _failure(self, error: BaseException) -> bytes:
+    def _error_entry(self, error: BaseException) -> bytes:
         text = bot_traceback(error)
         if not self._is_quiet:
             print(text, file=sys.stderr, flush=True)
@@ -151,15 +154,23 @@ def _encode(answer: object) -> bytes:
         raise TypeError(f"the bot answered {choice!r}, where it needs a Call or a Card, such as Call.parse('1NT')")
     if action is None:
         return _BARE[choice]
-    return _worded(choice, action.explanation[:LONGEST_EXPLANATION], action.note[:LONGEST_NOTE])
+    if not isinstance(action.meaning, Meaning | None):
+        raise TypeError(f"a meaning is a Meaning, such as Meaning(points=(15, 17)), not {action.meaning!r:.80}")
+    return _encode_action(choice, action.explanation[:LONGEST_EXPLANATION], action.note[:LONGEST_NOTE], action.meaning)
 
 
 @lru_cache(maxsize=1024)
-def _worded(choice: Call | Card, explanation: str, note: str) -> bytes:
-    """Most bots have a few reasons, which they give again and again."""
+def _encode_action(choice: Call | Card, explanation: str, note: str, meaning: Meaning | None) -> bytes:
+    """An encoded `Actions` that holds one action. It is cached, because most bots repeat a few explanations."""
     words = pb.Action(explanation=cut(explanation, LONGEST_EXPLANATION), note=cut(note, LONGEST_NOTE))
+    details = words.SerializeToString() + (_encode_meaning(meaning) if meaning else b"")
     # A bare entry is a byte of tag, a byte of length, and the action.
-    return wire.field(pb.Actions.ACTIONS_FIELD_NUMBER, _BARE[choice][2:] + words.SerializeToString())
+    return wire.field(pb.Actions.ACTIONS_FIELD_NUMBER, _BARE[choice][2:] + details)
+
+
+@lru_cache(maxsize=1024)
+def _encode_meaning(meaning: Meaning) -> bytes:
+    return pb.Action(meaning=codes.meaning_message(meaning)).SerializeToString()
 
 
 def bot_traceback(error: BaseException) -> str:
@@ -173,9 +184,9 @@ def bot_traceback(error: BaseException) -> str:
 
 
 class _EventLoop:
-    """One for the whole process, because clients of remote models are tied to the loop that first used them.
+    """The one event loop of a process, shared because a remote model's client is tied to the loop that first used it.
 
-    Its thread starts on first use, and ends when the last holder lets go.
+    Its thread starts on first use, and ends when every `hold` has had its `release`.
     """
 
     def __init__(self) -> None:

@@ -12,6 +12,7 @@ from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
 from harness.rules import Auction, Call, Card, Contract, Hand, Rubber, Seat, Trick, Vulnerability
 from harness.rules.hands import hand_of
+from harness.rules.meanings import Meaning
 from harness.rules.packed import unpack
 from harness.rules.play import tricks_of
 from harness.sdk.positions import add_explanations, turn_message
@@ -31,6 +32,16 @@ else:
 
 
 _CALL = codes.CALL.__getitem__
+
+
+@functools.lru_cache(maxsize=4096)
+def _meaning_of(encoded: bytes) -> Meaning:
+    """The meaning of an encoded `Explanation`."""
+    # Most bots never ask, and need not wait for this import.
+    from harness.rules.wording import read_meaning
+
+    explanation = pb.Explanation.FromString(encoded)
+    return codes.read_meaning_message(explanation.meaning) or read_meaning(explanation.text)
 
 
 class View:
@@ -69,6 +80,15 @@ class View:
     def explanations(self) -> dict[int, str]:
         """What the opponents said of their calls, by place in `auction.calls`."""
         return {explanation.call_index: explanation.text for explanation in self._view.explanations}
+
+    @property
+    def meanings(self) -> dict[int, Meaning]:
+        """What the opponents' calls promise, by place in `auction.calls`.
+
+        Where an opponent gave only text, this has what could be read from it.
+        """
+        meanings = {each.call_index: _meaning_of(each.SerializeToString()) for each in self._view.explanations}
+        return {place: meaning for place, meaning in meanings.items() if meaning}
 
     @cached_property
     def contract(self) -> Contract | None:
@@ -154,11 +174,12 @@ class Turn(View):
         rubber: Rubber | None = None,
         seed: int = 0,
         explanations: Mapping[int, str] | None = None,
+        meanings: Mapping[int, Meaning] | None = None,
     ) -> Turn:
         """The turn of whoever decides after those calls and cards, for testing a bot without a process.
 
-        `hand` and `dummy` may be written with or without the cards already played. `explanations` are by place in
-        the auction, from 0; as at the table, the seat is shown those of its opponents alone.
+        `hand` and `dummy` may be written with or without the cards already played. `explanations` and `meanings` are
+        by place in the auction, from 0; as at the table, the seat is shown those of its opponents alone.
         """
         if vulnerability is None:
             vulnerability = rubber.vulnerability if rubber else Vulnerability.NONE
@@ -170,7 +191,7 @@ class Turn(View):
             [Card.parse(card) for card in played.split()],
         )
         message.view.seed = seed
-        add_explanations(message.view, explanations or {})
+        add_explanations(message.view, explanations or {}, meanings or {})
         if rubber is not None:
             message.view.rubber.CopyFrom(codes.rubber_message(rubber))
         return cls(message)
@@ -221,7 +242,7 @@ class Turn(View):
 
 
 class Update(View):
-    """News of a deal, for a bot that subscribes."""
+    """The state of a deal after an event that the bot subscribes to."""
 
     def __init__(self, update: pb.Update) -> None:
         self._update = update

@@ -20,6 +20,7 @@ from harness.rules import (
     Vulnerability,
 )
 from harness.rules.cards import SPADES_FIRST
+from harness.rules.wording import read_meaning
 
 if TYPE_CHECKING:
     from harness.sdk.turn import Turn
@@ -75,10 +76,15 @@ def _hand(hand: Hand) -> str:
 
 
 def _calls(turn: Turn) -> Iterator[str]:
-    explanations = turn.explanations
+    explanations, meanings = turn.explanations, turn.meanings
     for place, (seat, call) in enumerate(turn.auction):
+        if (text := explanations.get(place)) is None:
+            yield f"{seat} {call}"
+            continue
+        meaning = meanings.get(place)
+        promise = f", meaning {meaning}" if meaning and meaning != read_meaning(text) else ""
         # Quoted and escaped, so that an opponent's words cannot pass for another call or line.
-        yield f"{seat} {call}" + (f" (explained as {explanations[place]!r})" if place in explanations else "")
+        yield f"{seat} {call} (explained as {text!r}{promise})"
 
 
 def _play(turn: Turn, contract: Contract) -> Iterator[str]:
