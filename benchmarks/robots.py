@@ -24,7 +24,7 @@ from harness.rules.dealing import Board
 from harness.runs.lines import DealRecord
 from harness.runs.log import Log
 from harness.solver import par, trick_table, tricks_after_each_card
-from harness.stats.statistics import student
+from harness.stats.statistics import student_percentile
 
 # None of the tuning used this seed.
 SEED = "robots-figures-1"
@@ -59,7 +59,7 @@ def run(out: Path, *arguments: object) -> tuple[dict[str, Any], float]:
 def mean(values: Sequence[float]) -> str:
     if len(values) < 2:
         return "too few deals"
-    half = student(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
+    half = student_percentile(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
     return f"{statistics.fmean(values):.2f} ± {half:.2f} ({len(values)} deals)"
 
 

@@ -16,16 +16,19 @@ def head(*cells: str) -> None:
 
 
 def main(trials: int = 10_000) -> None:
-    head("swings", "true margin", "units", "intervals that hold it")
+    head("swings", "true margin", "units", "intervals that hold it", "width against Student's")
     for kind, mean, units in swings.MATCHES + swings.SPARSE_MATCHES:
-        row(kind.name, mean, units, f"{swings.coverage(kind, mean, units, 2 * trials):.1%}")
+        covered, width = swings.coverage(kind, mean, units, 2 * trials)
+        row(kind.name, mean, units, f"{covered:.1%}", f"{width:.2f}")
 
-    head("swings", "`--sprt`", "wrong at LOW", "wrong at HIGH", "mean units")
+    head("swings", "`--sprt`", "wrong at LOW", "wrong at HIGH", "mean units", "intervals that hold the margin")
     for kind, low, high in swings.SEQUENTIAL_TESTS:
-        wrong, units = zip(
-            *(swings.sequential_errors(kind, low, high, truth, trials) for truth in ("low", "high")), strict=True
+        means = low, high, (low + high) / 2
+        high_shares, units, coverages = zip(
+            *(swings.sequential_trials(kind, low, high, mean, trials) for mean in means), strict=True
         )
-        row(kind.name, f"{low},{high}", *(f"{share:.1%}" for share in wrong), round(sum(units) / 2))
+        wrong = f"{high_shares[0]:.1%}", f"{1 - high_shares[1]:.1%}"
+        row(kind.name, f"{low},{high}", *wrong, round((units[0] + units[1]) / 2), f"{min(coverages):.1%}")
 
     head("matches", "intervals that hold the true rating, by bot", "largest bias, IMPs")
     for name, (matches, shared) in swings.LADDERS.items():

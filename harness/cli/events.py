@@ -72,8 +72,13 @@ def _show(call: Callable[..., "Run"], *arguments: object, **options: Any) -> Non
     from harness.terminal.table_display import TableDisplay
 
     streams.outlast_failure()
-    display = TableDisplay()
-    run = call(*arguments, progress=together(Progress(beside_deals=True), display), **options)
+    progress, display = Progress(beside_deals=True), TableDisplay()
+    try:
+        run = call(*arguments, progress=together(progress, display), **options)
+    except KeyboardInterrupt:
+        # Beside --json, standard output holds a finished result or nothing.
+        progress.show_score(stderr=display.is_json)
+        raise
     print(json.dumps(run.to_json())) if display.is_json else run.show()
     if not run.to_json().get("passed", True):
         raise typer.Exit(1)

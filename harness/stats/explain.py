@@ -66,7 +66,7 @@ class Account:
         self._calls: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, unit: Unit, team: int) -> None:
-        sign = 1 if team == HOME else -1
+        sign, self._format = 1 if team == HOME else -1, unit.tally.run.format
         self._margins.append(unit.margin(team))
         for part, margin in unit.parts.items():
             self._parts[part].append(sign * margin)
@@ -81,14 +81,14 @@ class Account:
             return found
         calls = sorted(self._calls.items(), key=lambda item: sum(item[1]))
         return found | {
-            "parts": {part: _figures(self._parts[part]) for part in PARTS},
+            "parts": {part: _figures(self._parts[part], self._format) for part in PARTS},
             "bidding_by_kind": {kind: _swings(self._kinds[kind]) for kind in KINDS},
             "bidding_by_first_call": {call: _swings(margins) for call, margins in calls},
         }
 
 
-def _figures(margins: Sequence[int]) -> Json:
-    found = estimate(margins)
+def _figures(margins: Sequence[int], format: Format) -> Json:
+    found = estimate(margins, format)
     return {"total": sum(margins), "mean": found.mean, "interval": found.interval}
 
 

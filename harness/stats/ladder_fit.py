@@ -6,14 +6,15 @@ from itertools import chain
 
 import numpy as np
 
-from harness.stats.statistics import half_width
+from harness.rules import Format
+from harness.stats.statistics import LARGE_SWING, half_width, skewed
 
 # For each pair of bots, the first one's margin on each board that they played. Equal keys are the same board.
 Meetings = Mapping[tuple[str, str], Mapping[int, float]]
 
 _ROUNDING = 1e-9
 # A pair's result is said to contradict the ratings only from this many IMPs a board, over this many boards.
-_ODD_IMPS, _ODD_BOARDS = 0.5, 30
+_MISFIT_IMPS, _MISFIT_BOARDS = 0.5, 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ class Rating:
 
 @dataclass(frozen=True, slots=True)
 class Misfit:
+    """A pair whose result contradicts the ratings: the winner's mean margin, and the one that the ratings give."""
+
     winner: str
     loser: str
     margin: float
@@ -43,7 +46,7 @@ class Group:
 
 
 def rate(meetings: Meetings) -> list[Group]:
-    """The largest group comes first."""
+    """Rates each group of bots that matches connect. The largest group comes first."""
     joined: list[set[str]] = []
     for pair in meetings:
         met = [names for names in joined if not names.isdisjoint(pair)]
@@ -53,6 +56,7 @@ def rate(meetings: Meetings) -> list[Group]:
 
 
 def _fit(names: list[str], meetings: Meetings) -> Group:
+    """Rates one connected group of bots."""
     # By pair.
     first, second = np.array([[names.index(name) for name in pair] for pair in meetings]).T
     counts = np.array([len(boards) for boards in meetings.values()])
@@ -80,7 +84,8 @@ def _fit(names: list[str], meetings: Meetings) -> Group:
     visible = 1 - leverage
     hidden = visible < _ROUNDING
     visible[hidden] = 1
-    noise = (margins - expected[pairs]) / np.sqrt(visible[pairs])
+    residuals = margins - expected[pairs]
+    noise = residuals / np.sqrt(visible[pairs])
     free = len(margins) - len(names) + 1
     typical = noise @ noise / max(1, len(margins) - hidden.sum())
     degrees = np.where(hidden, max(1, free), counts * visible)
@@ -95,9 +100,13 @@ def _fit(names: list[str], meetings: Meetings) -> Group:
         freedom = min(shares.sum() ** 2 / (shares**2 / degrees).sum(), len(distinct) - 1)
         interval = None
         if free and freedom:
-            half = half_width(_tidy(rating), _tidy(stderr), 1 + max(1, int(freedom + _ROUNDING)))
-            interval = _tidy(rating - half), _tidy(rating + half)
-        rated.append(Rating(name, _tidy(rating), interval, int(units)))
+            swing_effect = LARGE_SWING[Format.TEAMS] * float(np.abs(weights).max())
+            half = half_width(_rounded(rating), _rounded(stderr), 1 + max(1, int(freedom + _ROUNDING)), swing_effect)
+            deviations = np.bincount(boards, weights[pairs] * residuals).round(12)
+            tied_share = np.average(margins == 0, weights=np.abs(weights[pairs]))
+            low, high = skewed(rating, half, (deviations**2).sum(), (deviations**3).sum(), tied_share)
+            interval = _rounded(low), _rounded(high)
+        rated.append(Rating(name, _rounded(rating), interval, int(units)))
 
     means = totals / counts
     squares = np.bincount(pairs, (margins - means[pairs]) ** 2)
@@ -107,15 +116,15 @@ def _fit(names: list[str], meetings: Meetings) -> Group:
     gap_variances += covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
     # A gap that chance would give in none of the pairs, 19 times in 20 or more.
     beyond_chance = gaps**2 > 2 * np.log(20 * len(counts)) * gap_variances
-    gaps *= beyond_chance & (gaps >= _ODD_IMPS) & (counts >= _ODD_BOARDS)
+    gaps *= beyond_chance & (gaps >= _MISFIT_IMPS) & (counts >= _MISFIT_BOARDS)
     misfit = None
     if gaps[worst := gaps.argmax()]:
         sign = 1 if means[worst] >= 0 else -1
         winner, loser = (names[first[worst]], names[second[worst]])[::sign]
-        misfit = Misfit(winner, loser, _tidy(sign * means[worst]), _tidy(sign * expected[worst]))
+        misfit = Misfit(winner, loser, _rounded(sign * means[worst]), _rounded(sign * expected[worst]))
     return Group(sorted(rated, key=lambda bot: (-bot.rating, bot.name)), misfit)
 
 
-def _tidy(number: float) -> float:
-    """Without the arithmetic's dust, which would order equal bots at random, and without a minus zero."""
+def _rounded(number: float) -> float:
+    """The number without rounding errors, which would order equal bots at random, and without a minus zero."""
     return round(float(number), 9) + 0.0

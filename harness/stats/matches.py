@@ -1,70 +1,85 @@
-"""A run's finished matches, and its result as --json has it."""
+"""The results of a run's matches, the gate, and the run's result as --json has it."""
 
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from harness.common.text import plural
 from harness.rules import Format, Side
 from harness.runs import stages
-from harness.runs.lines import ROUND_ROBIN, Run
+from harness.runs.lines import AWAY, HOME, ROUND_ROBIN, Run
 from harness.runs.score_sheet import ScoreSheet
 from harness.runs.standings import Standing, scores, standings
 from harness.runs.state import State
+from harness.runs.tally import Tally
 from harness.stats.statistics import Estimate, estimate
 
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
-    """`scores` is what home and away take to the standings: victory points for teams, else net points."""
+    """The result of one match, or its score so far. Pairs of values are the home bot's and the away bot's."""
 
     number: int
     home: str
     away: str
     units: int
     margin: int
-    reason: str
     forfeits: tuple[str, ...]
+    # What each takes to the standings: victory points for teams, and otherwise net points.
     scores: tuple[float, float]
     estimate: Estimate
+    faults: tuple[int, int] = (0, 0)
+    # The sequential test's: "low" or "high".
     decision: str | None = None
     # The unit of the first forfeit.
     forfeited_at: int | None = None
     stage: str = ROUND_ROBIN
+    is_finished: bool = True
 
     @property
     def better(self) -> str | None:
-        low, high = self.estimate.interval or (0, 0)
-        return self.home if low > 0 else self.away if high < 0 else None
+        """The bot that is significantly better, if either is."""
+        return {1: self.home, -1: self.away}.get(self.estimate.sign)
+
+
+def match_result(tally: Tally) -> MatchResult:
+    pairing, run, end = tally.pairing, tally.run, tally.end
+    return MatchResult(
+        number=pairing.number,
+        home=pairing.home,
+        away=pairing.away,
+        units=end.units if end else tally.units,
+        margin=tally.margin,
+        forfeits=end.forfeits if end else (),
+        scores=scores(tally) if end else (0, 0),
+        estimate=estimate(tally.margins, run.format, sequential=bool(run.settings.sprt)),
+        faults=(tally.faults[HOME], tally.faults[AWAY]),
+        decision=tally.decision,
+        forfeited_at=min(filter(None, tally.forfeited_at), default=None),
+        stage=pairing.stage or ROUND_ROBIN,
+        is_finished=end is not None,
+    )
 
 
 def match_results(state: State) -> list[MatchResult]:
-    """The finished matches, in the order of their numbers."""
-    return [
-        MatchResult(
-            tally.pairing.number,
-            tally.pairing.home,
-            tally.pairing.away,
-            tally.end.units,
-            tally.end.margin,
-            tally.end.reason,
-            tally.end.forfeits,
-            scores(tally),
-            estimate(tally.margins),
-            tally.decision,
-            min(filter(None, tally.forfeited_at), default=None),
-            tally.pairing.stage or ROUND_ROBIN,
-        )
-        for tally in state.counting
-        if tally.end
-    ]
+    """The finished matches that count, in the order of their numbers."""
+    return [match_result(tally) for tally in state.counting if tally.end]
 
 
-def passes_gate(match: MatchResult, run: Run) -> bool:
-    is_shown = match.decision == "high" if run.settings.sprt else match.better == match.home
-    return is_shown and match.home not in match.forfeits
+def gate_failures(match: MatchResult, run: Run) -> list[str]:
+    """Every reason why the home bot fails `--gate`. It passes if there is none."""
+    failures = [f"{name} forfeited" for name in match.forfeits]
+    if match.faults[HOME]:
+        failures.append(f"{match.home} made {plural(match.faults[HOME], 'fault')}")
+    if run.settings.sprt and match.decision != "high":
+        failures.append("the sequential test did not decide HIGH")
+    elif not run.settings.sprt and match.estimate.sign <= 0:
+        failures.append(f"{match.home} is not significantly better")
+    return failures
 
 
 def table_result(state: State) -> dict[str, Any]:
+    """Each side's totals at the one table of `play`."""
     totals, rubbers = dict.fromkeys(Side, 0), []
     for _, deals in groupby(state.deals(), lambda deal: deal.unit):
         sheet = ScoreSheet(state.run.format)
@@ -88,7 +103,8 @@ def result_json(state: State) -> dict[str, Any]:
         "matches": [_match(state, each) for each in matches],
     }
     if settings.gate:
-        result["passed"] = any(passes_gate(match, state.run) for match in matches)
+        failures = gate_failures(matches[0], state.run) if matches else ["the match is unfinished"]
+        result |= {"passed": not failures, "gate_failures": failures}
     if settings.knockout:
         result["winner"] = stages.winner(state)
     if state.rulings:

@@ -1,107 +1,107 @@
-"""A match's result in words."""
+"""A match's result in plain words, as labelled lines that the terminal and the report both show."""
 
 import math
+from collections.abc import Iterator
 
 from harness.common.text import one_line, plural
+from harness.rules import Format
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs.lines import Run
-from harness.stats.matches import MatchResult, passes_gate
-from harness.stats.statistics import units_to_show, unseen_share
+from harness.stats.matches import MatchResult, gate_failures
+from harness.stats.statistics import Estimate, units_for_significance, unseen_share
 
-# With fewer swings than this among many ties, a rare large one may well be missing from the sample.
-_FEW_SWINGS = 10
-
-
-def verdict(match: MatchResult, run: Run) -> str:
-    """Plain sentences on one line. The bots' names are in it, so a page or Rich must treat it as text."""
-    sentences = (part(match, run) for part in (_forfeit, _figures, _sequential, _conclusion, _caution, _gate))
-    return one_line(" ".join(filter(None, sentences)))
+Row = tuple[str, str]
 
 
-def _rate(run: Run) -> str:
-    return f"{MARGIN_NOUN[run.format]}s a {UNIT_NOUN[run.format]}"
+def result_rows(match: MatchResult, run: Run) -> list[Row]:
+    """Each line's label and text, with figures from the home bot's side. The text holds the bots' names."""
+    return [(label, one_line(text)) for label, text in _rows(match, run)]
+
+
+def _rows(match: MatchResult, run: Run) -> Iterator[Row]:
+    if match.forfeits:
+        yield "Forfeit", _forfeit(match, run)
+    if match.units:
+        yield rate_name(run.format), mean_and_interval(match.estimate, run.format)
+    if not match.is_finished:
+        yield "Verdict", "None yet: the match is unfinished."
+    elif run.settings.sprt:
+        yield "Sequential test", _sequential(match, run, run.settings.sprt)
+    else:
+        yield "Verdict", significance(match.estimate, match.units, run.format, match.home, match.away)
+    if run.settings.gate and match.is_finished:
+        failures = gate_failures(match, run)
+        yield "Gate", f"Failed: {'; '.join(failures)}." if failures else "Passed."
+
+
+def rate_name(format: Format) -> str:
+    """The unit of a mean margin as a label, such as "IMPs a board"."""
+    rate = _rate(format)
+    return rate[0].upper() + rate[1:]
+
+
+def mean_and_interval(found: Estimate, format: Format) -> str:
+    """Such as "+0.11   95% interval +0.04 to +0.18"."""
+    places = 2 if format is Format.TEAMS else 0
+    if found.interval is None:
+        return f"{found.mean or 0:+z,.{places}f}"
+    low, high = found.interval
+    # Enough places to show two figures of the interval's width.
+    places = max(places, 1 - math.floor(math.log10(high - low)))
+    return f"{found.mean:+z,.{places}f}   95% interval {low:+z,.{places}f} to {high:+z,.{places}f}"
+
+
+def significance(found: Estimate, units: int, format: Format, home: str, away: str) -> str:
+    """Whether either bot is significantly better, and if not, what it would take to find out."""
+    unit = UNIT_NOUN[format]
+    if found.interval is None:
+        return f"One {unit} is too few to judge." if units else f"No {unit} was played."
+    if found.sign:
+        return f"{home if found.sign > 0 else away} is significantly better."
+    if not found.swings:
+        return f"Every {unit} was tied. They may still differ on up to {100 * unseen_share(units):.2g}% of {unit}s."
+    needed = units_for_significance(found, units, format)
+    if needed is None:
+        return "Not significant: they are level."
+    more = needed - units
+    more = round(more, 2 - len(str(more)))
+    verb = "is" if more == 1 else "are"
+    return f"Not significant. About {plural(more, f'more {unit}')} {verb} needed if the margin holds."
+
+
+def sequential_claim(decision: str, bounds: tuple[float, float], format: Format, home: str) -> str:
+    """What a sequential test's decision has shown. It rules out the far bound, and does not prove the near one."""
+    low, high = map(_bound, bounds)
+    claim = f"above {low}" if decision == "high" else f"below {high}"
+    return f"{decision.upper()}: {home}'s margin is {claim} {_rate(format)}, with a 5% risk of error."
+
+
+def _sequential(match: MatchResult, run: Run, bounds: tuple[float, float]) -> str:
+    if match.decision is not None:
+        return sequential_claim(match.decision, bounds, run.format, match.home)
+    undecided = f"Undecided between {_bound(bounds[0])} and {_bound(bounds[1])} {_rate(run.format)}"
+    if match.forfeits:
+        return f"{undecided} at the forfeit."
+    more_deals = ", and give more deals if the file runs out" if run.given else ""
+    return f"{undecided} at the limit of {plural(run.count, UNIT_NOUN[run.format])}. Raise --count{more_deals}."
 
 
 def _forfeit(match: MatchResult, run: Run) -> str:
-    if not match.forfeits:
-        return ""
+    names, length = " and ".join(match.forfeits), plural(run.count, UNIT_NOUN[run.format])
     if match.forfeited_at and match.forfeited_at < match.units:
         return (
-            f"{' and '.join(match.forfeits)} forfeited after {match.forfeited_at:,} of "
-            f"{plural(run.count, UNIT_NOUN[run.format])}, and the referee played on in a forfeiter's seats. "
-            "A forfeiter's lead is cancelled; the figures that follow are for what was played."
+            f"{names} forfeited after {match.forfeited_at:,} of {length}, and the referee played on in its seats. "
+            "A forfeit cancels any lead. The figures below are for what was played."
         )
     return (
-        f"{' and '.join(match.forfeits)} forfeited after {match.units:,} of {plural(run.count, UNIT_NOUN[run.format])}"
-        f", which sets the match's margin; the figures that follow are for what was played."
+        f"{names} forfeited after {match.units:,} of {length}, which sets the match's margin. "
+        "The figures below are for what was played."
     )
 
 
-def _figures(match: MatchResult, run: Run) -> str:
-    found, unit = match.estimate, UNIT_NOUN[run.format]
-    if found.mean is None:
-        return f"No {unit} was played."
-    leader, trailer, sign = (match.away, match.home, -1) if found.mean < 0 else (match.home, match.away, 1)
-    units = plural(match.units, unit)
-    if found.stderr is None or found.interval is None:
-        if not found.mean:
-            return f"{leader} and {trailer} tied the one {unit}."
-        return f"{leader} gained {plural(round(abs(found.mean)), MARGIN_NOUN[run.format])} on {trailer} in {units}."
-    if not found.mean and not found.stderr:
-        return f"{leader} and {trailer} tied on each of {units}."
-    # Two figures of the standard error, and at least hundredths of an IMP.
-    places = max(2 if MARGIN_NOUN[run.format] == "IMP" else 0, 1 - math.floor(math.log10(found.stderr or 1)))
-    low, high = sorted(sign * end for end in found.interval)
-    spread = f"standard error {found.stderr:,.{places}f}, 95% interval {low:+,.{places}f} to {high:+,.{places}f}"
-    if not found.mean:
-        return f"{leader} and {trailer} are level over {units}: 0 {_rate(run)} ({spread})."
-    return f"{leader} gained {abs(found.mean):,.{places}f} {_rate(run)} on {trailer} over {units} ({spread})."
+def _rate(format: Format) -> str:
+    return f"{MARGIN_NOUN[format]}s a {UNIT_NOUN[format]}"
 
 
-def _sequential(match: MatchResult, run: Run) -> str:
-    if run.settings.sprt is None:
-        return ""
-    low, high = (f"{bound:+g}" if bound else "0" for bound in run.settings.sprt)
-    if match.decision is None:
-        ended = "the forfeit" if match.forfeits else f"its cap of {plural(run.count, UNIT_NOUN[run.format])}"
-        more = ", with more deals in the file if need be," if run.given else ""
-        advice = "" if match.forfeits else f" Raise --count{more} to let it go on."
-        return f"The sequential test reached {ended} without deciding between {low} and {high} {_rate(run)}.{advice}"
-    chosen, refused = (f"{high} or more", f"{low} or less")[:: 1 if match.decision == "high" else -1]
-    return (
-        f"The sequential test decided {match.decision.upper()}: {match.home}'s margin in {_rate(run)} is {chosen} "
-        f"rather than {refused}, with a 5% risk of error."
-    )
-
-
-def _conclusion(match: MatchResult, run: Run) -> str:
-    found, unit = match.estimate, UNIT_NOUN[run.format]
-    if found.mean is None:
-        return ""
-    if found.interval is None:
-        return f"One {unit} cannot show a difference."
-    if not found.mean and not found.stderr:
-        share = 100 * unseen_share(match.units)
-        return f"No difference is shown, though they may yet differ on up to {share:.2g}% of {unit}s."
-    if match.reason == "sprt":
-        shown = "no difference" if match.better is None else f"that {match.better} is better"
-        return f"The interval shows {shown}, but go by the test: only the test allows for stopping early."
-    if match.better is not None:
-        return f"The difference is shown: {match.better} is better."
-    needed = units_to_show(found, match.units)
-    if needed is None:
-        return f"No difference is shown, and with no lead there is no telling how many more {unit}s would show one."
-    more = needed - match.units
-    more = round(more, 2 - len(str(more)))
-    return f"The difference is not shown: at this rate, about {plural(more, f'more {unit}')} would show it."
-
-
-def _caution(match: MatchResult, run: Run) -> str:
-    swings = match.estimate.swings
-    if not 0 < swings < min(_FEW_SWINGS, match.units / 2):
-        return ""
-    return f"Only {plural(swings, UNIT_NOUN[run.format])} swung, so take these figures as rough."
-
-
-def _gate(match: MatchResult, run: Run) -> str:
-    return f"{match.home} {'passes' if passes_gate(match, run) else 'fails'} the gate." if run.settings.gate else ""
+def _bound(bound: float) -> str:
+    return f"{bound:+g}" if bound else "0"

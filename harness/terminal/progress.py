@@ -24,14 +24,18 @@ _LINE_EVERY = 30.0
 
 
 class Progress(Watcher):
-    """With `beside_deals`, a table's deals are being shown too, and stand for its progress."""
+    """Shows a progress bar, faults as they happen, and each match's end.
+
+    `beside_deals` says that a table's deals are being printed too, so that it needs no bar.
+    """
 
     def __init__(self, beside_deals: bool = False) -> None:
         self._beside_deals = beside_deals
         self._faults: Counter[str] = Counter()
         self._kinds: Counter[tuple[str, str]] = Counter()
         self._bar: Bar | None = None
-        # Each room's finishing of a unit, by match.
+        self._state: State | None = None
+        # For each match, how many units its rooms have finished between them.
         self._done: dict[int, int] = {}
         self._last_line = time.monotonic()
 
@@ -42,6 +46,13 @@ class Progress(Watcher):
 
     def say(self, message: str) -> None:
         say(message)
+
+    def show_score(self, stderr: bool) -> None:
+        """Prints the score so far of a run that was interrupted."""
+        if self._state is not None:
+            from harness.terminal.results import show_results
+
+            show_results(self._state, console(stderr))
 
     def planned(self, options: Options) -> None:
         self._beside_deals &= not options.json
@@ -54,15 +65,17 @@ class Progress(Watcher):
         self._done = {tally.pairing.number: tally.rooms_done for tally in state.counting}
         self._voided = len(state.tallies) - len(state.counting)
         if not state.is_over:
-            self._show_progress()
+            self._show_progress(state)
 
     def deals_ended(self, tally: Tally, deals: list[DealRecord]) -> None:
+        assert self._state is not None
         for deal in deals:
-            self._show_faults(deal)
+            self._show_faults(deal, self._state)
         self._done[tally.pairing.number] = tally.rooms_done
-        self._show_progress()
+        self._show_progress(self._state)
 
     def match_ended(self, tally: Tally) -> None:
+        assert self._state is not None
         run, pairing, matches = tally.run, tally.pairing, len(self._state.tallies)
         for team, unit in enumerate(tally.forfeited_at):
             if unit:
@@ -95,19 +108,19 @@ class Progress(Watcher):
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], description=what, completed=done, total=total)
 
-    def _show_faults(self, deal: DealRecord) -> None:
+    def _show_faults(self, deal: DealRecord, state: State) -> None:
         for fault in deal.faults:
             name = deal.players[fault.seat.index]
             kind = name, fault.rule or fault.kind
             self._faults[name] += 1
             self._kinds[kind] += 1
             if self._faults[name] <= _FAULTS_SHOWN or self._kinds[kind] == 1 or fault.fatal:
-                say(fault_message(deal, fault, self._state))
+                say(fault_message(deal, fault, state))
             elif self._faults[name] == _FAULTS_SHOWN + 1:
-                say(f"More faults like these by {name} are in the log alone.")
+                say(f"Further faults like these by {name} are logged, but not shown.")
 
-    def _show_progress(self) -> None:
-        run, tallies = self._state.run, self._state.tallies
+    def _show_progress(self, state: State) -> None:
+        run, tallies = state.run, state.tallies
         if not (run.is_one_table and self._beside_deals):
             done = sum(self._done.values()) // len(tallies[0].pairing.rooms)
             self.progressed("Played", done, (len(tallies) - self._voided) * run.count)

@@ -1,4 +1,4 @@
-"""The end of a match or a tournament on the terminal: its matches, its cross-table and its standings."""
+"""The result of a match or a tournament: its matches, its cross-table and its standings."""
 
 import html
 from collections import defaultdict
@@ -17,12 +17,13 @@ from harness.runs import stages
 from harness.runs.lines import KNOCKOUT, Run
 from harness.runs.standings import Standing, standings
 from harness.runs.state import State
-from harness.stats.matches import MatchResult, match_results, table_result
-from harness.stats.verdict import verdict
+from harness.stats.matches import MatchResult, match_result, match_results, table_result
+from harness.stats.verdict import result_rows
 from harness.terminal import console
+from harness.terminal.columns import labelled
 
-# Beyond this, a verdict for each match would push the standings off the screen; the report has them all.
-_MOST_VERDICTS = 15
+# With more matches than this, their results would push the standings off the screen. The report has them all.
+_MOST_RESULTS = 15
 _CELL_WIDTH = 8
 
 
@@ -32,25 +33,32 @@ def show_results(state: State, out: Console) -> None:
 
 
 def result_blocks(state: State, width: int, is_page: bool = False) -> Iterator[Text | Table]:
+    """The paragraphs and tables of a run's result, for a terminal of this width or for a notebook's page."""
     run = state.run
     if not state.is_over:
-        yield Text("The run is unfinished: only the matches that have ended count here.\n")
+        yield Text("The run is unfinished. This is the score so far.\n")
     if run.is_one_table:
         totals = table_result(state)["totals"]
         yield Text("Totals: " + ", ".join(f"{side} {totals[side.value]}" for side in Side), style="bold")
         return
     matches, rows = match_results(state), standings(state)
-    parts = [_verdicts(run, matches), _cross_tables(run, matches, rows, width), _outcome(state, rows)]
-    # A terminal is read from its foot, and a page from its head.
+    under_way = [match_result(tally) for tally in state.counting if tally.units and not tally.end]
+    parts = [_results(run, [*(matches if len(matches) <= _MOST_RESULTS else ()), *under_way])]
+    if matches or state.rulings:
+        parts += [_cross_tables(run, matches, rows, width), _outcome(state, rows)]
+    elif not under_way:
+        yield Text(f"No {UNIT_NOUN[run.format]} has been finished in both rooms yet.")
+    # The standings come where the reader looks first: at the bottom of a terminal, and at the top of a page.
     for part in reversed(parts) if is_page else parts:
         yield from part
 
 
-def _verdicts(run: Run, matches: list[MatchResult]) -> Iterator[Text | Table]:
-    for match in matches if len(matches) <= _MOST_VERDICTS else ():
+def _results(run: Run, matches: list[MatchResult]) -> Iterator[Text | Table]:
+    for match in matches:
         margin = f"{match.margin:+,} {MARGIN_NOUN[run.format]}s in {plural(match.units, UNIT_NOUN[run.format])}"
-        yield Text(one_line(f"{match.home} v {match.away}: {margin}"), style="bold")
-        yield Text(one_line(verdict(match, run)) + "\n")
+        unfinished = "" if match.is_finished else " (unfinished)"
+        yield Text(one_line(f"{match.home} v {match.away}: {margin}{unfinished}"), style="bold")
+        yield Text("\n".join(labelled(result_rows(match, run))) + "\n")
 
 
 def _cross_tables(run: Run, matches: list[MatchResult], rows: list[Standing], width: int) -> Iterator[Text | Table]:
@@ -86,7 +94,7 @@ def results_html(state: State) -> str:
             parts.append(f"<table><caption>{html.escape(str(block.title))}</caption>{head}{''.join(rows)}</table>")
         elif block.plain:
             words = html.escape(block.plain)
-            parts.append(f"<p><b>{words}</b></p>" if block.style == "bold" else f"<p>{words}</p>")
+            parts.append(f"<p><b>{words}</b></p>" if block.style == "bold" else f"<pre>{words.rstrip()}</pre>")
     return "\n".join(parts)
 
 

@@ -14,7 +14,7 @@ from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.stats.matches import MatchResult, match_results
 from harness.stats.statistics import running_estimates
-from harness.stats.verdict import verdict
+from harness.stats.verdict import result_rows
 from harness.web.findings import Json
 
 # For the plots: of one match, and of all together.
@@ -154,14 +154,14 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int],
         # Each point: the units so far, the margin on them, and the ends of its interval.
         "running": [
             [units, *(round(units * mean, 2) for mean in (found.mean or 0, *(found.interval or ())))]
-            for units, found in running_estimates(tally.margins, points)
+            for units, found in running_estimates(tally.margins, points, run.format, bool(run.settings.sprt))
         ],
         "result": result
         and {
             "scores": result.scores,
             "forfeits": [numbers[name] for name in result.forfeits],
             "better": numbers.get(result.better or ""),
-            "verdict": verdict(result, run) if len(pairing.rooms) > 1 else None,
+            "verdict": result_rows(result, run) if len(pairing.rooms) > 1 else [],
         },
     }
 

@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 from harness.rules import Format, imps
 from harness.runs.sequential import SequentialTest
 from harness.stats.ladder_fit import rate
-from harness.stats.statistics import estimate
+from harness.stats.statistics import Sample, estimate, student_percentile
 
 # What a board that is not tied swings, in points, and how often: overtricks, part-scores, games, slams, disasters.
 _SIZES = (20, 30, 50, 60, 100, 150, 190, 240, 300, 400, 450, 500, 650, 720, 800, 1030, 1530, 2200)
@@ -23,10 +23,12 @@ class Swings:
     name: str
     format: Format
     ties: float
+    # Every swing has this size, if it is given.
+    size: int | None = None
 
     def drawer(self, mean, rng):
         """A function that draws so many margins. The better bot wins more of the swings, not larger ones."""
-        table = RUBBERS if self.format is Format.RUBBER else POINTS
+        table = {self.size: 1} if self.size else RUBBERS if self.format is Format.RUBBER else POINTS
         sizes = [imps(size) if self.format is Format.TEAMS else size for size in table]
         shares = [(1 - self.ties) * weight / sum(table.values()) for weight in table.values()]
         wins = (1 + mean / sum(size * share for size, share in zip(sizes, shares, strict=True))) / 2
@@ -40,6 +42,8 @@ class Swings:
 RIVALS = Swings("boards, 30% tied", Format.TEAMS, 0.3)
 VERSIONS = Swings("boards, 80% tied", Format.TEAMS, 0.8)
 TWINS = Swings("boards, 97% tied", Format.TEAMS, 0.97)
+SMALL_CHANGE = Swings("boards, 95% tied", Format.TEAMS, 0.95)
+RARE_SLAMS = Swings("boards, 98% tied, the rest 13 IMPs", Format.TEAMS, 0.98, 750)
 DEALS = Swings("single deals, 30% tied", Format.SINGLE, 0.3)
 TWIN_DEALS = Swings("single deals, 97% tied", Format.SINGLE, 0.97)
 RUBBER = Swings("rubbers", Format.RUBBER, 0.02)
@@ -55,8 +59,18 @@ MATCHES = [
     (RUBBER, 0, 4),
     (RUBBER, 300, 4),
 ]
-# Matches with only a handful of swings, where the interval is rough.
-SPARSE_MATCHES = [(VERSIONS, 0, 32), (VERSIONS, 0.5, 32), (TWINS, 0.1, 32), (TWINS, 0.1, 512)]
+# Matches with few swings, where Student's interval alone is too narrow.
+SPARSE_MATCHES = [
+    (VERSIONS, 0, 32),
+    (VERSIONS, 0.5, 32),
+    (TWINS, 0.1, 32),
+    (TWINS, 0.1, 512),
+    (TWIN_DEALS, 8, 32),
+    (RARE_SLAMS, 0.25, 32),
+    (RARE_SLAMS, 0.25, 128),
+    (RARE_SLAMS, 0.25, 512),
+    (SMALL_CHANGE, 0.05, 2000),
+]
 # The swings, and the two bounds.
 SEQUENTIAL_TESTS = [
     (RIVALS, 0, 0.5),
@@ -71,24 +85,36 @@ SEQUENTIAL_TESTS = [
 
 
 def coverage(swings, mean, units, trials):
-    """The share of matches whose interval holds the true mean."""
+    """The share of matches whose interval holds the true mean, and its mean width as a multiple of Student's."""
     draw = swings.drawer(mean, random.Random(f"{swings.name} {mean} {units}"))
-    intervals = (estimate(draw(units)).interval for _ in range(trials))
-    return sum(low <= mean <= high for low, high in intervals) / trials
-
-
-def sequential_errors(swings, low, high, truth, trials):
-    """The share of wrong decisions when the bound named by `truth` is the true mean, and the mean length."""
-    draw = swings.drawer(low if truth == "low" else high, random.Random(f"{swings.name} {low} {high} {truth}"))
-    wrong = units = 0
+    covered = width = students_width = 0
     for _ in range(trials):
-        test = SequentialTest(low, high, swings.format)
+        sample = Sample(swings.format)
+        for margin, times in Counter(draw(units)).items():
+            sample.add(margin, times)
+        found = sample.estimate()
+        covered += found.interval[0] <= mean <= found.interval[1]
+        width += (found.interval[1] - found.interval[0]) / 2
+        students_width += student_percentile(units - 1) * found.stderr
+    return covered / trials, width / students_width
+
+
+def sequential_trials(swings, low, high, mean, trials):
+    """Of sequential tests with this true mean: the share that decide HIGH, their mean length, and their coverage."""
+    draw = swings.drawer(mean, random.Random(f"{swings.name} {low} {high} {mean}"))
+    decided_high = units = covered = 0
+    for _ in range(trials):
+        test, margins = SequentialTest(low, high, swings.format), []
         while test.decision is None:
             for margin in draw(32):
-                units += test.decision is None
-                test.add(margin)
-        wrong += test.decision != truth
-    return wrong / trials, units / trials
+                if test.decision is None:
+                    test.add(margin)
+                    margins.append(margin)
+        interval = estimate(margins, swings.format, sequential=True).interval
+        decided_high += test.decision == "high"
+        units += len(margins)
+        covered += interval[0] <= mean <= interval[1]
+    return decided_high / trials, units / trials, covered / trials
 
 
 def ladder_recovery(strengths, matches, trials, shared=0.0):

@@ -46,9 +46,11 @@ def test_the_rule_is_the_documented_one(kind, low, high, large):
 
 
 def keeps_its_error_rates(kind, low, high, trials):
-    wrong = [swings.sequential_errors(kind, low, high, truth, trials)[0] for truth in ("low", "high")]
+    """Whether it decides wrongly at most 5% of the time, and its interval misses at most 7%."""
+    at_low, at_high = (swings.sequential_trials(kind, low, high, mean, trials) for mean in (low, high))
     # The simulation's own noise is allowed for, at two standard errors.
-    return max(wrong) <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / trials)
+    noise = 2 * math.sqrt(0.05 * 0.95 / trials)
+    return max(at_low[0], 1 - at_high[0]) <= 0.05 + noise and min(at_low[2], at_high[2]) >= 0.93 - noise
 
 
 def test_error_rates_on_boards():

@@ -128,7 +128,7 @@ def test_the_gate():
     assert gate(Beginner, Random, count=20).passed and not gate(Random, Random, count=2).passed
     undecided = gate(Beginner, Random, sprt="0,0.01", count=20)
     assert undecided.matches[0].better == "Beginner" and not undecided.passed and "Raise --count" in repr(undecided)
-    assert "fails the gate" in cli("resume", undecided.folder, status=1).stdout
+    assert "Failed: the sequential test did not decide HIGH" in cli("resume", undecided.folder, status=1).stdout
 
 
 def test_deals_meet_their_condition_as_often_as_they_should(tmp_path):

@@ -87,7 +87,9 @@ class RunFields:
     standings: list[Standing]
     matches: list[Match]
     passed: bool
-    """Only with `gate`."""
+    """Only with `gate`, as is `gate_failures`."""
+    gate_failures: list[str]
+    """Each reason why the gate was not passed."""
     winner: str | None
     """Only with `knockout`."""
     rulings: list[Ruling]

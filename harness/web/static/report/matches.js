@@ -39,7 +39,12 @@ export function matchCard(match) {
   return el(
     "section.card.match",
     el(".scoreline", team(0), margin, team(1)),
-    el("p.verdict", status(match), " ", result?.verdict),
+    el("p.match-status", status(match)),
+    result &&
+      el(
+        "dl.verdict",
+        result.verdict.map(([label, text]) => [el("dt", label), el("dd", text)]),
+      ),
     match.units > 1 && plot(match),
   );
 }
@@ -47,10 +52,10 @@ export function matchCard(match) {
 /** @param {Match} match @param {boolean} namesRound */
 function tile(match, namesRound) {
   const better = match.result?.better ?? null;
-  const verdict = match.result && (better === null ? "no difference shown" : `${bots[better].name} is better`);
+  const verdict = match.result && (better === null ? "not significant" : `${bots[better].name} is significantly better`);
   return el(
     "a.tile",
-    { href: matchAddress(match), title: match.result?.verdict },
+    { href: matchAddress(match), title: match.result?.verdict.map((row) => row.join(": ")).join("\n") },
     el(
       ".tile-head",
       el("b.teams", clipped(teamName(match, 0)), " v ", clipped(teamName(match, 1))),

@@ -65,7 +65,7 @@ interface Match {
   shown: number;
   margin: number;
   running: number[][];
-  result: { scores: number[]; forfeits: number[]; better: number | null; verdict: string | null } | null;
+  result: { scores: number[]; forfeits: number[]; better: number | null; verdict: [string, string][] } | null;
 }
 
 interface Bot {
