@@ -13,7 +13,7 @@ from harness.bots.pool import SLOW_START, Keeping
 from harness.common import machine
 from harness.common.errors import UserError
 from harness.config.options import Settings
-from harness.events.slicing import Slicer
+from harness.events.slicing import Slicer, last_unit_to_begin
 from harness.events.watcher import Watcher
 from harness.runs.lines import AWAY, HOME
 from harness.runs.log import decode
@@ -31,7 +31,9 @@ class _InPlay:
     match: Match
     tally: Tally
     slicer: Slicer
-    length: int
+    # The last unit that the slicer may hand out.
+    last_unit: int
+    parallel_turns: int
     tasks: set[asyncio.Task[Played]] = field(default_factory=set)
     losses: Counter[range] = field(default_factory=Counter)
     # By unit: deals that a forfeit in an earlier unit would yet hand over to the referee.
@@ -130,8 +132,8 @@ class Coordinator:
         parallel = max(trial.parallel_turns for trial in trials.values())
         start_seconds = 0.4 + 2 * sum(trial.seconds for trial in trials.values())
         slicer = Slicer(run, self._settings, tally.units + 1, jobs, parallel, start_seconds)
-        slicer.extend(tally.length)
-        return _InPlay(match, tally, slicer, tally.length)
+        slicer.extend(last_unit := last_unit_to_begin(tally, parallel))
+        return _InPlay(match, tally, slicer, last_unit, parallel)
 
     def _keeping(self) -> Keeping:
         """Those with new cards to come, the soonest first."""
@@ -207,9 +209,9 @@ class Coordinator:
         elif tally.absent != each.match.absent:
             self._stop(each)
             self._in_play.append(self._begin(tally))
-        elif tally.length > each.length:
-            each.length = tally.length
-            each.slicer.extend(tally.length)
+        elif (last_unit := last_unit_to_begin(tally, each.parallel_turns)) > each.last_unit:
+            each.last_unit = last_unit
+            each.slicer.extend(last_unit)
 
     def _stop(self, each: _InPlay) -> None:
         each.is_over = True

@@ -7,6 +7,8 @@ from dataclasses import replace
 from harness.config.options import PLAY_OUT, Settings
 from harness.rules import Format
 from harness.runs.lines import Run
+from harness.runs.sequential import LEAST_UNITS
+from harness.runs.tally import Tally
 from harness.workers.slices import Played
 
 _SLICE_SECONDS = 16.0
@@ -20,6 +22,20 @@ _MOST_DEALS = 2 * _LARGEST
 # The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
 _QUICKEST_DEAL = 0.002
 _DEALS_A_RUBBER = 8
+# Bots that think for longer than this in one unit make a wasted unit cost more than a small slice does.
+_SLOW_UNIT_SECONDS = 0.1
+
+
+def last_unit_to_begin(tally: Tally, parallel_turns: int) -> int:
+    """How far a match may be handed out for now.
+
+    Units begun after the one that decides a sequential test are wasted. So unless its bots have proved quick, it
+    runs ahead by only a quarter of the units that it is sure to need, and four, or by one batch of `parallel_turns`.
+    """
+    if not tally.run.settings.sprt or sum(seat.total for seat in tally.thinking) < _SLOW_UNIT_SECONDS * tally.units:
+        return tally.length
+    needed = max(LEAST_UNITS, tally.units + 1)
+    return min(tally.length, max(needed + needed // 4 + 4, tally.units + parallel_turns))
 
 
 class Slicer:
@@ -45,8 +61,9 @@ class Slicer:
         elif run.format is Format.RUBBER:
             # Each slice waits for its longest rubber, so there are few. A job's referee and bots fill two cores.
             self._jobs = max(1, jobs // 2)
-            # Under that rule a unit's deals are held back until it ends.
-            if self._left > self._size and not run.is_one_table and settings.forfeit_rule != PLAY_OUT:
+            # Under that rule a unit's deals are held back until it ends. A sequential test begins fewer units.
+            can_probe = not run.is_one_table and settings.forfeit_rule != PLAY_OUT and not settings.sprt
+            if self._left > self._size and can_probe:
                 self.taster = range(first, first + self._size)
 
     @property

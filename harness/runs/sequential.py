@@ -10,15 +10,15 @@ from harness.rules import Format
 
 # The log of the likelihood ratio that decides: Wald's log 19 for errors of 5% each, rounded up.
 _BOUND = 3
-_LEAST_UNITS = 8
-# Keeps the ratio that is shown within a float.
-_SHOWN = 10**300
-# A swing that may be yet to come. Without it a string of ties would pass for certainty.
+LEAST_UNITS = 8
+# Keeps the reported ratio within the range of a float.
+_LARGEST_LLR = 10**300
+# A large swing that has not been seen yet. Without it a string of ties would look like certainty.
 _LARGE_SWING = {Format.TEAMS: 20, Format.SINGLE: 1500, Format.RUBBER: 2000}
 
 
 class SequentialTest:
-    """Weighs a true margin of `low` a unit against one of `high`, given the margins in unit order.
+    """A sequential probability ratio test of a true margin of `low` a unit against `high`, fed in unit order.
 
     `decision` is None until it becomes "low" or "high", and then stays.
     """
@@ -31,7 +31,7 @@ class SequentialTest:
         lower, upper = Fraction(str(low)), Fraction(str(high))
         self._scale = math.lcm(lower.denominator, upper.denominator)
         self._low, self._high = int(lower * self._scale), int(upper * self._scale)
-        # The log of the likelihood ratio, which is for show: the decision goes by whole numbers.
+        # The log of the likelihood ratio, for reporting only: the decision uses whole numbers.
         self.llr = 0.0
         self._units = self._total = self._squares = 0
         self._largest = _LARGE_SWING[format]
@@ -47,6 +47,6 @@ class SequentialTest:
         # The log of the ratio, (high - low) * (total - units * midpoint) / variance, is evidence / doubt.
         evidence = (self._high - self._low) * (2 * total * self._scale - units * (self._low + self._high)) * units**2
         doubt = 2 * self._scale**2 * (units * (self._squares + self._largest**2) - total**2)
-        self.llr = max(-_SHOWN * doubt, min(evidence, _SHOWN * doubt)) / doubt
-        if units >= _LEAST_UNITS and abs(evidence) >= _BOUND * doubt:
+        self.llr = max(-_LARGEST_LLR * doubt, min(evidence, _LARGEST_LLR * doubt)) / doubt
+        if units >= LEAST_UNITS and abs(evidence) >= _BOUND * doubt:
             self.decision = "high" if evidence > 0 else "low"

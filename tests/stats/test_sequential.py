@@ -1,12 +1,15 @@
 import math
 import random
+import time
 from fractions import Fraction
 from statistics import pvariance
 
 import pytest
 
+from harness import api
 from harness.rules import Format
 from harness.runs.sequential import SequentialTest
+from reference_bots import Beginner, Random
 from tests.stats import swings
 
 
@@ -89,3 +92,21 @@ def test_extreme_bounds_do_not_overflow():
 def test_bounds_must_be_numbers_in_order(bounds):
     with pytest.raises(ValueError, match="lower first"):
         SequentialTest(*bounds)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("parallel_turns", "most_ahead"), [(1, 0), (40, 40)])
+def test_slow_bots_begin_few_boards_that_the_test_does_not_need(tmp_path, parallel_turns, most_ahead):
+    boards = set()
+
+    class Slow(Beginner):
+        def call(self, turn):
+            boards.add(turn.board)
+            time.sleep(0.03 / parallel_turns)
+            return super().call(turn)
+
+    Slow.parallel_turns = parallel_turns
+    run = api.match(Slow, Random, sprt=(0, 2), bidding_only=True, count=500, seed="w", out=tmp_path / "run")
+    needed = run.matches[0].units
+    assert run.matches[0].sprt.decision == "high"
+    assert max(needed, most_ahead) <= len(boards) <= max(1.25 * needed + 4, most_ahead)
