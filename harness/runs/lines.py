@@ -1,6 +1,6 @@
 """The lines of a log, as docs/log.md has them. Reading one checks its spelling, and not the rules."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVar
@@ -18,10 +18,14 @@ from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
 T = TypeVar("T")
 # The format version of a new log, and the newest that can be read.
 VERSION = 2
-NEWEST_VERSION = 2
+NEWEST_VERSION = 3
+# That of `compare` and `tune`, whose logs lack the deals of tied boards.
+COMPARISON_VERSION = 3
 OPEN, CLOSED = "open", "closed"
 HOME, AWAY = 0, 1
 ROUND_ROBIN, SWISS, KNOCKOUT = "round-robin", "swiss", "knockout"
+# The stages of `tune`.
+SEARCH, CONFIRMATION = "search", "confirmation"
 FAULT_KINDS = ("illegal", "malformed", "error", "timeout", "crash")
 
 _CALLS, _CARDS = {str(call): call for call in CALLS}, {str(card): card for card in DECK}
@@ -69,6 +73,13 @@ class Pairing(Struct, frozen=True):
     stage: str | UnsetType = UNSET
     # Under --declare, the seats that play their partners' contracts.
     declares: tuple[Seat, ...] | UnsetType = UNSET
+    # Under `tune`: the match's own number of boards, and the setting that its home bot is sent.
+    count: Annotated[int, Meta(ge=1)] | UnsetType = UNSET
+    options: dict[str, str] | UnsetType = UNSET
+
+    def options_for(self, name: str) -> Mapping[str, str]:
+        """The options that this match adds to a bot's own."""
+        return self.options if self.options and name == self.home else {}
 
     @property
     def stand_ins(self) -> tuple[Seat, ...]:
@@ -173,6 +184,45 @@ class GivenBoard(Struct, frozen=True, omit_defaults=True):
         return Board(self.board, self.dealer, self.vulnerability, Deal.parse(self.deal), calls)
 
 
+class Varied(Struct, frozen=True, omit_defaults=True):
+    """An option that `tune` searches: either its `choices`, or a range with both ends included."""
+
+    key: str
+    choices: tuple[str, ...] = ()
+    # Whole numbers where the range has only whole values.
+    low: int | float | None = None
+    high: int | float | None = None
+
+    def __post_init__(self) -> None:
+        if not self.choices and (self.low is None or self.high is None or not self.low < self.high):
+            raise ValueError(f"the option {self.key!r:.80} has neither choices nor a range")
+
+
+class Compared(Struct, frozen=True, omit_defaults=True):
+    """The bots of `compare` or `tune`, by name. Without a common opponent, the two versions meet each other."""
+
+    new: str
+    old: str
+    against: str | None = None
+    vary: tuple[Varied, ...] = ()
+
+    @property
+    def lineups(self) -> list[tuple[str, ...]]:
+        """The open room's players in each match of one comparison."""
+        if self.against is None:
+            return [(self.new, self.old) * 2]
+        return [(self.new, self.against) * 2, (self.old, self.against) * 2]
+
+    def check(self, matches: Sequence[Pairing]) -> None:
+        """Raises `ValueError` unless the matches make up whole comparisons."""
+        size = len(self.lineups)
+        for start in range(0, len(matches), size):
+            group = matches[start : start + size]
+            boards = {(match.round, match.count, match.stage, match.rooms) for match in group}
+            if [match.players for match in group] != self.lineups or len(boards) > 1 or len(group[0].rooms) < 2:
+                raise ValueError(f"match {group[0].number} does not begin a comparison of the run's two versions")
+
+
 class Run(Line, tag="run", kw_only=True, dict=True):
     """The first line."""
 
@@ -196,11 +246,16 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     gauntlet: tuple[str, ...] | UnsetType = UNSET
     # In a copy that `publish` wrote: the `seed_hash`, and the entrant that it is `for`, if any.
     published: dict[str, str] | UnsetType = UNSET
+    compared: Compared | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         names = {bot.name for bot in self.bots}
         for number, match in enumerate(self.matches, 1):
             match.check(number, names)
+        if self.compared:
+            if not self.matches or self.format is not Format.TEAMS:
+                raise ValueError("a comparison needs a match of teams")
+            self.compared.check(self.matches)
         if 0 < len(self.boards) < self.count:
             raise ValueError(f"'count' cannot be {self.count}")
         if self.settings.sprt and not self.settings.sprt[0] < self.settings.sprt[1]:
@@ -234,7 +289,7 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     def board_number(self, unit: int) -> int:
         return self.given[unit - 1].board if self.given and self.format is Format.TEAMS else unit
 
-    def deals(self, round: int, units: range | None = None, seed: str | None = None) -> Dealing:
+    def deals(self, round: int, units: Iterable[int] | None = None, seed: str | None = None) -> Dealing:
         """The deals of a round, by the run's seed or a ruling's; with `units`, only what those units need."""
         wanted = () if not self.boards else range(1, len(self.boards) + 1) if units is None else units
         given = {unit: self.boards[unit - 1] for unit in wanted}
@@ -393,6 +448,33 @@ class MatchEnd(Line, tag="match_end"):
     forfeits: tuple[str, ...] = ()
 
 
+class Ties(Line, tag="ties"):
+    """Boards of a comparison that both versions bid alike, and that so have no deals. `match` is its first match."""
+
+    match: int
+    units: list[int]
+
+
+class ChangedCall(Struct, frozen=True):
+    """A turn that a bot answered in two ways. `action` is the call's place in the auction, from 0."""
+
+    name: str
+    match: int
+    room: str
+    unit: int
+    action: int
+    was: _CallText
+    now: _CallText
+
+
+class Recheck(Line, tag="recheck"):
+    """What new processes made of some of a comparison's differing boards: the first changed call of each table."""
+
+    match: int
+    boards: int
+    changes: tuple[ChangedCall, ...] = ()
+
+
 class BotChanged(Line, tag="bot_changed"):
     """`resume` found that a bot's files are not those that it last played with."""
 
@@ -404,7 +486,7 @@ class BotChanged(Line, tag="bot_changed"):
 class Round(Line, tag="round"):
     """Pairings that follow from the results so far. A knockout's `bracket` has its places from the top down."""
 
-    stage: Annotated[str, Meta(pattern=r"^(swiss|knockout)\Z")]
+    stage: Annotated[str, Meta(pattern=r"^(swiss|knockout|search|confirmation)\Z")]
     round: int
     matches: tuple[Pairing, ...]
     bye: str | None = None
@@ -444,4 +526,4 @@ class Ruling(Line, tag="ruling"):
         return f"{self.name} {did}" + (f" ({'; '.join(effects)})" if effects else "") + f": {self.reason}"
 
 
-Entry = DealRecord | MatchEnd | BotChanged | Round | Ruling
+Entry = DealRecord | MatchEnd | Ties | Recheck | BotChanged | Round | Ruling

@@ -24,11 +24,18 @@ class Recorder:
         self.state.add(entry)
 
     def add_deals(self, tally: Tally, lines: list[bytes]) -> list[DealRecord]:
-        place, deals = self._writer.size, list(map(decode, lines))
-        for line, deal in zip(lines, deals, strict=True):
-            tally.add(deal, place)
+        """Logs a worker's lines for that match, and returns the deals among them."""
+        comparison = self.state.comparisons.get(tally.pairing.number)
+        place, deals, new_lines = self._writer.size, [], []
+        for line in lines:
+            if isinstance(entry := decode(line), DealRecord):
+                if comparison and comparison.has(entry):
+                    continue
+                deals.append(entry)
+            self.state.add(entry, place)
+            new_lines.append(line)
             place += len(line)
-        self._writer.write(b"".join(lines))
+        self._writer.write(b"".join(new_lines))
         return deals
 
     def settle(self, tallies: Iterable[Tally]) -> None:

@@ -1,13 +1,28 @@
 """Lines in; the results, and what is still owed, out. A live run, `resume`, `verify` and every reader share it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import astuple
 
 from harness.common.errors import InputError
-from harness.runs.lines import KNOCKOUT, SWISS, BotChanged, DealRecord, Entry, MatchEnd, Round, Ruling, Run
+from harness.runs.comparison import Comparison
+from harness.runs.lines import (
+    KNOCKOUT,
+    SEARCH,
+    SWISS,
+    BotChanged,
+    DealRecord,
+    Entry,
+    MatchEnd,
+    Pairing,
+    Recheck,
+    Round,
+    Ruling,
+    Run,
+    Ties,
+)
 from harness.runs.log import DamagedLine, Log
 from harness.runs.tally import Tally
 
@@ -18,7 +33,10 @@ class State:
     def __init__(self, log: Log) -> None:
         self.log = log
         self.run: Run = log.run
-        self.tallies = [Tally(self.run, pairing) for pairing in self.run.matches]
+        self.tallies: list[Tally] = []
+        # Under `compare` and `tune`: the comparison that each match belongs to, by the match's number.
+        self.comparisons: dict[int, Comparison] = {}
+        self._add_matches(self.run.matches)
         # Every entrant, with the bot that it now has.
         self.bots = {bot.name: bot for bot in self.run.bots}
         self.ends: dict[int, MatchEnd] = {}
@@ -51,6 +69,10 @@ class State:
         """Why the line cannot be one of this run's."""
         if isinstance(entry, DealRecord | MatchEnd):
             return None if 1 <= entry.match <= len(self.tallies) else f"the run has no match {entry.match}"
+        if isinstance(entry, Ties | Recheck):
+            return None if entry.match in self.comparisons else f"the run has no comparison in match {entry.match}"
+        if isinstance(entry, Ruling) and self.run.compared:
+            return "a comparison has no rulings"
         if isinstance(entry, BotChanged):
             is_known = any(part.name == entry.name for bot in self.bots.values() for part in bot.parts)
             return None if is_known else "the run has no such bot"
@@ -66,13 +88,22 @@ class State:
         try:
             for number, match in enumerate(entry.matches, len(self.tallies) + 1):
                 match.check(number, names)
+            if self.run.compared:
+                self.run.compared.check(entry.matches)
         except ValueError as error:
             return str(error)
         return None
 
     def add(self, entry: Entry, place: int = 0) -> None:
         if isinstance(entry, DealRecord):
-            self.tallies[entry.match - 1].add(entry, place)
+            if self.comparisons:
+                self.comparisons[entry.match].add_deal(entry, place)
+            else:
+                self.tallies[entry.match - 1].add(entry, place)
+        elif isinstance(entry, Ties):
+            self.comparisons[entry.match].add_ties(entry)
+        elif isinstance(entry, Recheck):
+            self.comparisons[entry.match].recheck = entry
         elif isinstance(entry, MatchEnd):
             self.ends.setdefault(entry.match, entry)
             if self.run.reader:
@@ -82,9 +113,28 @@ class State:
         elif isinstance(entry, Round):
             self.rounds.append(entry)
             self.byes += filter(None, [entry.bye])
-            self.tallies += [Tally(self.run, pairing) for pairing in entry.matches]
+            self._add_matches(entry.matches)
         else:
             self._rule(entry)
+
+    def _add_matches(self, pairings: Iterable[Pairing]) -> None:
+        tallies = [Tally(self.run, pairing) for pairing in pairings]
+        self.tallies += tallies
+        if self.run.compared:
+            size = len(self.run.compared.lineups)
+            for start in range(0, len(tallies), size):
+                comparison = Comparison(tallies[start : start + size])
+                self.comparisons |= {tally.pairing.number: comparison for tally in comparison.tallies}
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """The one that gives the run's result: that of `compare`, or the confirmation of `tune` once it has begun."""
+        last = self.tallies[-1].pairing if self.comparisons else None
+        return self.comparisons[last.number] if last and last.stage != SEARCH else None
+
+    def played_with(self, tally: Tally) -> Sequence[Tally]:
+        """The matches that share slices with this one, itself included. A comparison may have two."""
+        return self.comparisons[tally.pairing.number].tallies if self.comparisons else [tally]
 
     def _rule(self, ruling: Ruling) -> None:
         self.rulings.append(ruling)
@@ -111,6 +161,11 @@ class State:
     def counting(self) -> list[Tally]:
         """The matches that no ruling has voided; in an entrant's copy of the log, its own."""
         reader = self.run.reader
+        if self.comparisons:
+            # The search of `tune` only chooses a setting, so its finished matches are no part of the result.
+            return [
+                each for each in self.tallies if each.pairing.stage != SEARCH or each.pairing.number not in self.ends
+            ]
         return [each for each in self.tallies if not each.is_void and (not reader or reader in each.pairing.players)]
 
     @property
@@ -124,12 +179,14 @@ class State:
 
     @property
     def owed(self) -> list[Tally]:
-        """The matches that are still to be played, or to be finished."""
-        return [tally for tally in self.counting if tally.end is None]
+        """The matches that are still to be played, or to be finished. A comparison's first match stands for it."""
+        return [tally for tally in self.counting if tally.end is None and self.played_with(tally)[0] is tally]
 
     @property
     def next_stage(self) -> str | None:
         """The stage of the next round to be paired, or None if the last round has been paired."""
+        if self.run.compared:
+            return None if self.comparison else SEARCH
         settings = self.run.settings
         knockout = [line for line in self.rounds if line.stage == KNOCKOUT]
         swiss = [line for line in self.rounds if line.stage == SWISS]
@@ -140,7 +197,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
-        return not self.owed and self.next_stage is None
+        return not self.owed and self.next_stage is None and not (self.comparison and self.comparison.needs_recheck)
 
     def due(self, tallies: Iterable[Tally]) -> Iterator[Entry]:
         """The lines that follow from those matches' deals, and that the log lacks."""

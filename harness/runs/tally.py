@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -66,7 +66,7 @@ class Tally:
         # Matches with the same `cards` have deals in common.
         self.cards = 0 if run.shares_deals else ruling << 32 | pairing.round
         # The units to be played, which a tie in a knockout adds to.
-        self.length = run.count
+        self.length = pairing.count or run.count
         self.is_void = False
         self.pairing = pairing
         self.margins = array("i")
@@ -83,7 +83,8 @@ class Tally:
         self._places = array("q")
         # For each unit, where its deals begin among the places.
         self._starts = array("I", [0])
-        self._test = SequentialTest(*run.settings.sprt, run.format) if run.settings.sprt else None
+        # A comparison has a test of its own.
+        self._test = SequentialTest(*run.settings.sprt, run.format) if run.settings.sprt and not run.compared else None
 
     @property
     def units(self) -> int:
@@ -93,6 +94,10 @@ class Tally:
     def last_shown(self) -> int:
         """The last unit that counts, or else the one that the match was stopped in."""
         return self.units + (self.units + 1 in self.open_units)
+
+    def shown_units(self) -> Iterator[int]:
+        """The units up to `last_shown` that have deals in the log. A comparison's ties have none."""
+        return (unit for unit in range(1, self.last_shown + 1) if self.places(unit))
 
     @property
     def margin(self) -> int:
@@ -110,7 +115,7 @@ class Tally:
         home, away = self.forfeited
         return self.pairing.players[home if home != away else self.end.margin < 0]
 
-    def dealing(self, units: range | None = None) -> Dealing:
+    def dealing(self, units: Iterable[int] | None = None) -> Dealing:
         return self.run.deals(self.pairing.round, units, self.seed)
 
     @property
@@ -164,6 +169,15 @@ class Tally:
                 break
             self._count(self.open_units.pop(len(self.margins) + 1))
 
+    def add_tie(self) -> None:
+        """Counts the next unit as tied, with no deals."""
+        self._count(OpenUnit())
+
+    def stop(self, reason: str) -> None:
+        """Ends the match at the units that count, unless it has ended already."""
+        if self.end is None:
+            self._finish(reason, self.margin)
+
     def _count(self, unit: OpenUnit) -> None:
         points, number = 0, len(self.margins) + 1
         for deal in sorted(unit.deals):
@@ -191,7 +205,7 @@ class Tally:
 
     @property
     def longest(self) -> int:
-        most = self.run.count + TIE_BREAK_UNITS * (self.pairing.stage == KNOCKOUT)
+        most = (self.pairing.count or self.run.count) + TIE_BREAK_UNITS * (self.pairing.stage == KNOCKOUT)
         return min(most, len(self.run.given) or most)
 
     def take_end(self, end: MatchEnd) -> None:

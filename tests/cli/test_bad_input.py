@@ -100,5 +100,5 @@ def test_a_run_is_never_overwritten(refusal, tmp_path):
 
 
 def test_a_later_format_is_refused(refusal, tmp_path):
-    (tmp_path / "log.jsonl").write_text('{"type": "run", "version": 3}\n')
+    (tmp_path / "log.jsonl").write_text('{"type": "run", "version": 4}\n')
     assert "Upgrade bridge-harness" in refusal("resume", ".")
