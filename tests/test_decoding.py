@@ -4,7 +4,7 @@ import random
 import pytest
 
 from harness.common.decoding import read_text
-from tests.formats.samples import DEAL, LIN, PBN
+from tests.formats.samples import DEAL, LIN, PBN, edited
 
 LATIN = ["é", "Søgne Ø", "\xa0", "“x”", "½ ±§", "Müller–ß"]
 OTHERS = ["♠♥♦♣", "2+♣", "Гедо", "橋牌", "👨\u200d🔬 ✅", "77 ℃", "Żółć", "e\u0301"]
@@ -31,8 +31,22 @@ def test_one_odd_character_far_in_or_between_two_reads(encoding, word):
         assert text_of(text.encode(encoding)) == text
 
 
-def test_a_line_in_latin_1_leaves_the_utf_8_around_it():
-    assert text_of("4♠\n".encode() + "Zoë\n".encode("latin-1") + "“x”".encode()) == "4♠\nZoë\n“x”"
+@pytest.mark.parametrize("text", [PBN, LIN], ids=["pbn", "lin"])
+def test_windows_text_is_not_read_as_utf_8_where_two_of_its_bytes_would_do(text):
+    text = edited(text, "Club night", "ANDRÉ’S")
+    assert text_of(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize("word", ["€5", "№1", "✅", "→", "4♠", "É"])
+def test_one_symbol_in_utf_8_is_enough(word):
+    text = edited(PBN, "Zoë", word)
+    assert text_of(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("padding", ["\0", "\x1a"], ids=ascii)
+def test_padding_does_not_hide_the_encoding(encoding, padding):
+    assert text_of((PBN + padding * 200).encode(encoding)) == PBN + padding * 200
 
 
 def test_any_bytes_give_some_text():

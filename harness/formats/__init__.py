@@ -1,1 +1,1 @@
-"""PBN, LIN and CSV."""
+"""Readers of PBN, LIN and other files of deals, and writers of PBN, LIN and CSV."""

@@ -1,4 +1,4 @@
-"""The boards of `--deals FILE`."""
+"""Reads the boards that `--deals FILE` plays."""
 
 import contextlib
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.common.errors import InputError
 from harness.common.text import cut, one_line
-from harness.formats.files import read_games
+from harness.formats.files import WHAT_IS_READ, read_games
 from harness.formats.game import Game
 from harness.protocol import LONGEST_EXPLANATION
 from harness.rules import Auction, Call, IllegalCall
@@ -21,8 +21,7 @@ def read_boards(path: Path, warn: Callable[[str], None], with_auctions: bool = F
     found: dict[str, Board] = {}
     skipped = 0
     for game in read_games(path):
-        trouble = _trouble(game)
-        for line, message in trouble:
+        for line, message in _warnings(game):
             warn(one_line(f"{path}, line {line}: {message}"))
         if game.deal is None:
             skipped += game.hands is not None
@@ -41,38 +40,33 @@ def read_boards(path: Path, warn: Callable[[str], None], with_auctions: bool = F
         if not board.calls:
             warn(one_line(f"{path}: skipped board {board.number}, which has no whole and legal auction."))
     if not boards:
-        why = "none has four hands of 13 different cards" if skipped else NO_RECORDS
+        why = "none has four hands of 13 different cards" if skipped else WHAT_IS_READ
         raise InputError(f"{path} has no usable deal: {why}.")
     return boards
 
 
 def _auction(game: Game) -> tuple[tuple[Call, str], ...]:
+    """Each call with its explanation, or nothing unless the auction is complete and legal."""
     first = game.first_caller
     is_sound = "auction" not in game.irregular and all(problem.rule != "auction" for problem in game.problems)
     with contextlib.suppress(IllegalCall):
         if first and game.dealer in (None, first) and is_sound and Auction(first, game.calls).is_over:
-            told = game.explanations
-            return tuple((call, cut(told.get(at, ""), LONGEST_EXPLANATION)) for at, call in enumerate(game.calls))
+            texts = game.explanations
+            return tuple((call, cut(texts.get(at, ""), LONGEST_EXPLANATION)) for at, call in enumerate(game.calls))
     return ()
 
 
-NO_RECORDS = (
-    'a PBN file gives each as [Deal "N:..."], and a LIN file as md|...|. Handviewer links, a deal on each line, '
-    "and BRI, DGE, DUP and DLM files are read too"
-)
-
-
-def _trouble(game: Game) -> list[tuple[int, str]]:
-    """What affects the board. A faulty auction or play does not."""
+def _warnings(game: Game) -> list[tuple[int, str]]:
+    """The problems that affect the board, each with its line. A faulty auction or play is not among them."""
     skipped = f"skipped board {game.board}" if game.board else "skipped a record"
-    trouble = []
+    warnings = []
     if game.hands is not None and game.deal is None and all(problem.rule != "deal" for problem in game.problems):
-        trouble.append((game.line_of("deal"), f"{skipped}: the deal is partial: {game.hand_sizes}."))
+        warnings.append((game.line_of("deal"), f"{skipped}: the deal is partial: {game.hand_sizes}."))
     for line, rule, message in game.problems:
         if rule == "deal":
-            trouble.append((line, f"{skipped}: {message}."))
+            warnings.append((line, f"{skipped}: {message}."))
         elif rule == "syntax":
-            trouble.append((line, f"{message}."))
+            warnings.append((line, f"{message}."))
         elif rule in ("dealer", "vulnerability") and game.deal:
-            trouble.append((line, f"{message}. The board is played with the usual one for its number."))
-    return trouble + [(line, f"{message}.") for line, rule, message in game.remarks if rule == "syntax"]
+            warnings.append((line, f"{message}. The board is played with the usual one for its number."))
+    return warnings + [(line, f"{message}.") for line, rule, message in game.remarks if rule == "syntax"]

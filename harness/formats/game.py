@@ -1,4 +1,4 @@
-"""One table's record as a file tells it, which may be in part, or wrongly."""
+"""`Game`, which every reader gives: the record of one deal at one table. It may be incomplete, or wrong."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from harness.rules import Call, Card, Contract, Deal, Doubling, Hand, Rubber, Seat, Side, Vulnerability
-from harness.rules.cards import DECK
+from harness.rules import Call, Card, Contract, Deal, Doubling, Hand, Rubber, Seat, Side, Suit, Vulnerability
+from harness.rules.cards import DECK, SPADES_FIRST
 from harness.rules.seats import SEATS
 
 NO_CARDS = Hand()
@@ -19,6 +19,8 @@ _CONTRACT = re.compile(r"([1-7])(NT?|SA|[CDHS♣♦♥♠])(X{0,2}|R|\*{1,2})")
 
 
 class Problem(NamedTuple):
+    """A finding about a line of a file. `rule` is the name that `verify` prints in brackets."""
+
     line: int
     rule: str
     message: str
@@ -37,10 +39,10 @@ class Bid(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Bid:
-        spelt = "".join(text.upper().split())
-        if spelt in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSOUT", "PASSEDOUT"):
+        written = "".join(text.upper().split())
+        if written in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSOUT", "PASSEDOUT"):
             return PASSED_OUT
-        if not (found := _CONTRACT.fullmatch(spelt)):
+        if not (found := _CONTRACT.fullmatch(written)):
             raise ValueError(f"{quoted(text)} is not a contract: write it as 3NT, 4HX or Pass")
         level, strain, doubling = found.groups()
         doubling = doubling.replace("R", "XX").replace("*", "X")
@@ -58,16 +60,33 @@ class Bid(NamedTuple):
 PASSED_OUT = Bid(Call.PASS)
 
 
+class Outline(NamedTuple):
+    """A hand as a lesson writes it: the cards that are named, and the suit of each x."""
+
+    named: Hand
+    low: tuple[Suit, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> Outline:
+        """Reads PBN's form of a hand. Raises `ValueError`."""
+        named = Hand.parse(text.upper().replace("X", ""))
+        holdings = zip(SPADES_FIRST, text.upper().split("."), strict=True)
+        return cls(named, tuple(suit for suit, ranks in holdings for _ in range(ranks.count("X"))))
+
+
 @dataclass(slots=True)
 class Game:
-    """None is what the file does not tell. Seats go from North clockwise."""
+    """One deal at one table, as a file records it. PBN calls this a game.
+
+    A field is None where the file does not give it. Seats go clockwise from North.
+    """
 
     line: int
-    # Where each fact stands, by its field's name.
+    # The line of each fact, by its field's name.
     lines: dict[str, int] = field(default_factory=dict)
-    # What cannot be read, or cannot be so.
+    # Errors: what cannot be read, or is impossible.
     problems: list[Problem] = field(default_factory=list)
-    # What was passed over or taken on trust.
+    # Notes that are not errors: what was skipped, or accepted without a check.
     remarks: list[Problem] = field(default_factory=list)
     # Tags with scores that nothing checks, and their lines.
     other_scores: dict[str, int] = field(default_factory=dict)
@@ -87,7 +106,9 @@ class Game:
     hands: Sequence[Hand] | None = None
     deal: Deal | None = None
     # Whether the record leaves out its deal, and has that of an earlier table.
-    is_borrowed: bool = False
+    has_copied_deal: bool = False
+    # The hands that are written with an x for a low card. In `hands` they are empty.
+    outlines: dict[Seat, Outline] = field(default_factory=dict)
 
     first_caller: Seat | None = None
     calls: list[Call] = field(default_factory=list)
@@ -95,10 +116,12 @@ class Game:
     explanations: dict[int, str] = field(default_factory=dict)
     # With a `first_column`, each four cards go clockwise from that seat; without, they are in the order played.
     first_column: Seat | None = None
-    # They are in columns from the opening leader's, whom only the auction tells.
+    # Whether the cards are in columns from the opening leader's, but the record does not name that seat.
     is_leader_unnamed: bool = False
     cards: list[Card | None] = field(default_factory=list)
     card_lines: list[int] = field(default_factory=list)
+    # The suit of each card that is written as an x, by its place in `cards`, which has None there.
+    low_cards: dict[int, Suit] = field(default_factory=dict)
 
     contract: Bid | None = None
     declarer: Seat | None = None
@@ -113,16 +136,16 @@ class Game:
     def line_of(self, fact: str) -> int:
         return self.lines.get(fact, self.line)
 
-    def complain(self, fact: str, message: str, line: int | None = None) -> None:
+    def add_problem(self, fact: str, message: str, line: int | None = None) -> None:
         if len(self.problems) < MOST_FINDINGS:
             self.problems.append(Problem(line or self.line_of(fact), fact.replace("_", "-"), message))
 
-    def note(self, rule: str, message: str, line: int | None = None) -> None:
+    def add_remark(self, rule: str, message: str, line: int | None = None) -> None:
         if len(self.remarks) < MOST_FINDINGS:
             self.remarks.append(Problem(line or self.line, rule, message))
 
     def set_hands(self, hands: Sequence[Hand], infer: bool) -> None:
-        """Takes the hands that the file gives. With `infer`, three whole hands tell the fourth."""
+        """Sets `hands`, and `deal` if they make one. With `infer`, three complete hands give the fourth."""
         self.hands = hands
         sizes = [len(hand) for hand in hands]
         if infer and sorted(sizes) == [0, 13, 13, 13]:
@@ -139,20 +162,22 @@ class Game:
             elif max(sizes) > 13 or len(set(sizes) - {0}) > 1:
                 self.refuse_deal(self.hand_sizes)
 
-    def borrow(self, table: Game) -> None:
-        """Takes what this record leaves out from another table's record of the same board."""
-        self.hands, self.deal, self.is_borrowed = table.hands, table.deal, True
+    def copy_deal_from(self, table: Game) -> None:
+        """Copies the deal, and what else this record leaves out, from another table's record of the same board."""
+        self.hands, self.deal, self.has_copied_deal = table.hands, table.deal, True
         self.board = self.board or table.board
         self.dealer = self.dealer or table.dealer
         self.vulnerability = self.vulnerability or table.vulnerability
         self.teams = self.teams if any(self.teams) else table.teams
         self.stage = self.stage if self.stage.strip() else table.stage
         self.scoring = self.scoring or table.scoring
-        self.note("deal", f"the record has no deal, so it was checked against that of line {table.line_of('deal')}")
+        self.add_remark(
+            "deal", f"the record has no deal, so it was checked against that of line {table.line_of('deal')}"
+        )
 
     def refuse_deal(self, why: str) -> None:
         self.hands = (NO_CARDS,) * 4
-        self.complain("deal", f"the deal is impossible: {why}")
+        self.add_problem("deal", f"the deal is impossible: {why}")
 
     @property
     def hand_sizes(self) -> str:
@@ -166,5 +191,5 @@ def board_number(text: str) -> int | None:
 
 
 def quoted(text: str) -> str:
-    """A file's text, short enough for a message."""
+    """Text from a file, quoted and shortened for a message."""
     return repr(text if len(text) <= 80 else text[:77] + "...")

@@ -6,9 +6,10 @@ from itertools import chain
 from urllib.parse import unquote
 
 from harness.formats.game import NO_CARDS, PASSED_OUT, Bid, Game, board_number, quoted
+from harness.formats.hands import read_outline
 from harness.rules import Call, Card, Hand, Seat, Vulnerability
 from harness.rules.calls import DOUBLE, PASS, REDOUBLE
-from harness.rules.cards import DECK
+from harness.rules.cards import DECK, SPADES_FIRST
 from harness.runs.lines import CLOSED, OPEN
 
 # The order of hands and names, and of the dealer's digit from 1.
@@ -23,6 +24,8 @@ _CALLS = {"P": PASS, "PASS": PASS, "D": DOUBLE, "X": DOUBLE, "DBL": DOUBLE} | di
     ("R", "XX", "RDBL"), REDOUBLE
 )
 _CARDS = {str(card): card for card in DECK} | {f"{card.rank}{card.suit.letter}": card for card in DECK}
+# A teaching movie may name the suit alone, or with an x.
+_LOW_CARDS = {suit.letter + x: suit for suit in SPADES_FIRST for x in ("", "X")}
 _KEYS = {"md", "sv", "mb", "an", "pc", "mc", "qx", "ah", "bn", "pn", "vg", "rs", "nt", "pg"}
 _PROSE = {"an", "nt", "pn", "vg", "dealer"}
 _CALL = re.compile(r"([1-7](?:NT?|[CDHS])|PASS|R?DBL|XX|[PDRX])|[^\s!*,-]")
@@ -44,11 +47,12 @@ def read_pairs(pairs: Iterable[Pair]) -> Iterator[Game]:
         # LIN that was cut out of a link keeps its escapes.
         if "%" in value and (key not in _PROSE or (key == "pn" and "," not in value)):
             value = unquote(value).strip()
-        reader.take(line, key, value)
+        reader.add(line, key, value)
     yield from reader.finish()
 
 
 def split_pairs(chunks: Iterable[str], line: int = 1) -> Iterator[Pair]:
+    """Splits text into pairs. `line` is the number of its first line."""
     key = ""
     begun: list[str] = []
     for chunk in chain(chunks, ["|"]):
@@ -74,6 +78,8 @@ def split_pairs(chunks: Iterable[str], line: int = 1) -> Iterator[Pair]:
 
 
 class _Reader:
+    """Builds one record at a time from LIN's pairs, and keeps the match's header and names between records."""
+
     def __init__(self) -> None:
         self.game: Game | None = None
         self._position: int | None = None
@@ -86,7 +92,7 @@ class _Reader:
         self._results_line = 0
         self._latest: tuple[int, Game] | None = None
 
-    def take(self, line: int, key: str, value: str) -> None:
+    def add(self, line: int, key: str, value: str) -> None:
         if key == "pc":
             _read_card(self._current(line), line, value)
         elif key == "mb":
@@ -123,7 +129,7 @@ class _Reader:
             if len(value) <= 2 and value.isdecimal() and int(value) <= 13:
                 game.claim = int(value)
             else:
-                game.complain("claim", f"{quoted(value)} is not a claim: write declarer's tricks, 0 to 13")
+                game.add_problem("claim", f"{quoted(value)} is not a claim: write declarer's tricks, 0 to 13")
         elif key == "pn":
             self._names = [name.strip() for name in value.split(",", 8)]
         elif key == "vg":
@@ -138,7 +144,7 @@ class _Reader:
         elif key == "contract":
             _read_result(self._current(line), line, value)
         elif key in ("dealer", "unread"):
-            self._current(line).complain("dealer" if key == "dealer" else "syntax", value)
+            self._current(line).add_problem("dealer" if key == "dealer" else "syntax", value)
 
     def finish(self) -> Iterator[Game]:
         game, position = self.game, self._position
@@ -148,7 +154,7 @@ class _Reader:
         if game.deal and position is not None:
             self._latest = position, game
         elif game.hands is None and self._latest and self._latest[0] == position:
-            game.borrow(self._latest[1])
+            game.copy_deal_from(self._latest[1])
         _, _, scoring, first, _, home, _, away, _ = self._header
         game.teams, game.stage = (home.strip(), away.strip()), str(self._header_line)
         game.scoring = {"B": "bam", "P": "mp", "T": "totalpoints"}.get(scoring.strip().upper(), "")
@@ -160,7 +166,9 @@ class _Reader:
         if 0 <= place < len(self._results):
             _read_result(game, self._results_line, self._results[place].strip())
         elif place < 0 and self._results and game.calls:
-            game.note("unchecked", "the results in rs were not checked: vg and qx do not say which is this table's")
+            game.add_remark(
+                "unchecked", "the results in rs were not checked: vg and qx do not say which is this table's"
+            )
         yield game
 
     def _current(self, line: int) -> Game:
@@ -184,7 +192,7 @@ def _read_heading(game: Game, line: int, key: str, value: str) -> None:
         letter = "o" if value in ("", "0", "-") else value.lower()
         game.vulnerability = VULNERABILITIES.get(letter) or Vulnerability.parse(value)
     except ValueError:
-        game.complain("vulnerability", f"{quoted(value)} is not a vulnerability: write o, n, e or b")
+        game.add_problem("vulnerability", f"{quoted(value)} is not a vulnerability: write o, n, e or b")
 
 
 def _read_deal(game: Game, line: int, value: str) -> None:
@@ -192,14 +200,15 @@ def _read_deal(game: Game, line: int, value: str) -> None:
     if value[0] in "1234":
         game.dealer = LIN_SEATS[int(value[0]) - 1]
     elif value[0] in "56789":
-        game.complain("dealer", f"{value[0]} is not a dealer: write 1 for South, 2 West, 3 North or 4 East", line)
+        game.add_problem("dealer", f"{value[0]} is not a dealer: write 1 for South, 2 West, 3 North or 4 East", line)
     text = "".join((value[1:] if value[0].isdecimal() else value).upper().split())
-    spelt = text.replace("10", "T").replace("-", "").rstrip(",").split(",")
-    if len(spelt) > 4:
-        return game.refuse_deal(f"it has {len(spelt)} hands")
+    written = text.replace("10", "T").replace("-", "").rstrip(",").split(",")
+    if len(written) > 4:
+        return game.refuse_deal(f"it has {len(written)} hands")
     hands = [NO_CARDS] * 4
-    for seat, hand in zip(LIN_SEATS, spelt, strict=False):
+    for seat, hand in zip(LIN_SEATS, written, strict=False):
         if "X" in hand:  # Small cards that a lesson does not name.
+            read_outline(game, seat, hand)
             continue
         cards = [_CARDS.get(suit + rank) for suit, ranks in _HOLDING.findall(hand) for rank in ranks]
         if None in cards or hand[:1] not in "SHDC":
@@ -216,23 +225,24 @@ def _read_calls(game: Game, line: int, value: str) -> None:
     for word in _CALL.findall(value.upper()):
         if not word:
             game.lines["unreadable call"] = line
-            return game.complain("auction", f"{quoted(value)} is not a call: write p, d, r or 1C to 7N", line)
+            return game.add_problem("auction", f"{quoted(value)} is not a call: write p, d, r or 1C to 7N", line)
         game.calls.append(_CALLS.get(word) or Call.parse(word))
         game.call_lines.append(line)
 
 
 def _read_card(game: Game, line: int, value: str) -> None:
     card: Card | None = _CARDS.get(value) or _CARDS.get(value.upper().replace("10", "T").rstrip("!"))
-    # A teaching movie may name the suit alone.
-    if card is None and value.upper() not in "SHDC":
-        game.complain("play", f"{quoted(value)} is not a card: write it as SA, HT or C2", line)
+    if card is None and (suit := _LOW_CARDS.get(value.upper())) is not None:
+        game.low_cards[len(game.cards)] = suit
+    elif card is None and value:
+        game.add_problem("play", f"{quoted(value)} is not a card: write it as SA, HT or C2", line)
     if value:
         game.cards.append(card)
         game.card_lines.append(line)
 
 
 def _read_result(game: Game, line: int, entry: str) -> None:
-    """Takes an entry of `rs`. One that is no result, such as an average given by the director, is passed over."""
+    """Reads an entry of `rs`. One that is not a result, such as an average given by the director, gets a note."""
     game.lines.update(contract=line, declarer=line, result=line)
     if entry in ("P", "PASS"):
         game.contract = PASSED_OUT
@@ -243,6 +253,8 @@ def _read_result(game: Game, line: int, entry: str) -> None:
             if 0 <= tricks <= 13:
                 game.result = {None: tricks}
             else:
-                game.complain("result", f"{quoted(entry)} would be {tricks} tricks")
+                game.add_problem("result", f"{quoted(entry)} would be {tricks} tricks")
     elif entry.strip("-"):
-        game.note("unchecked", f"the result {quoted(entry)} was not checked: it is no contract, such as 4HWx-1", line)
+        game.add_remark(
+            "unchecked", f"the result {quoted(entry)} was not checked: it is no contract, such as 4HWx-1", line
+        )

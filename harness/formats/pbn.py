@@ -1,4 +1,4 @@
-"""Reads PBN's import format, and what programs write in its name."""
+"""Reads PBN's import format, and the ways in which real programs depart from it."""
 
 import re
 from collections import OrderedDict
@@ -15,12 +15,12 @@ from harness.rules import Rubber, RubberSide, Seat, Side, Vulnerability
 from harness.rules.scoring import GAME
 from harness.runs.lines import CLOSED, OPEN
 
-# Or a value that every later game inherits could make a small file slow.
+# A longer value is cut, because one that every later game inherits could make a small file slow.
 _LONGEST = 1000
 _UNKNOWN = ("", "?")
 # How many boards back a second room may find its deal.
 _REMEMBERED = 256
-_OF_A_TABLE = ("auction", "play", "contract", "result", "score")
+_TABLE_TAGS = ("auction", "play", "contract", "result", "score")
 _OTHER_SCORES = {
     name.lower(): name for name in ("ScoreTable", "TotalScoreTable", "ScoreIMP", "ScoreMP", "ScorePercentage")
 }
@@ -35,23 +35,23 @@ _HISTORY = re.compile(r"\d{1,9} (\d{1,9}) ?/ ?(\d{1,9}(?: \d{1,9}){0,3})")
 
 def read_pbn(lines: Iterable[str]) -> Iterator[Game]:
     latest: dict[str, str] = {}
-    lasting: dict[str, str] = {}
+    inherited: dict[str, str] = {}
     # The latest record with a deal: of each board, and under None of any.
     dealt: OrderedDict[int | None, Game] = OrderedDict()
     for block in read_blocks(lines):
-        values = dict(lasting)
+        values = dict(inherited)
         for name, tag in block.tags.items():
             if name in _READ:
                 value = tag.value[:_LONGEST].rstrip()
                 if value == "#":
                     value = latest.get(name, "")
                 elif value.startswith("##"):
-                    value = lasting[name] = value[2:]
+                    value = inherited[name] = value[2:]
                 values[name] = value.strip()
         latest.update(values)
         game = _game(block, {name: value for name, value in values.items() if value not in _UNKNOWN}, dealt)
         if game.hands is not None or (game.board and game.board not in dealt):
-            kept = _board_of(game) if len(game.calls) + len(game.cards) > _LONGEST or game.explanations else game
+            kept = _without_actions(game) if len(game.calls) + len(game.cards) > _LONGEST or game.explanations else game
             for board in (game.board, None):
                 dealt[board] = kept
                 dealt.move_to_end(board)
@@ -79,34 +79,34 @@ def _game(block: Block, values: dict[str, str], dealt: Mapping[int | None, Game]
             try:
                 setattr(game, fact, read(value.removeprefix("^")))
             except ValueError:
-                game.complain(fact, f"{quoted(value)} is not {_SPELLINGS[fact]}")
+                game.add_problem(fact, f"{quoted(value)} is not {_SPELLINGS[fact]}")
     if "deal" in values:
         game.lines["deal"] = tags["deal"].line if "deal" in tags else game.line
         read_deal(game, values["deal"])
     elif (table := dealt.get(game.board)) and _is_another_table(game, block, table):
-        game.borrow(table)
+        game.copy_deal_from(table)
     if "auction" in tags:
         read_auction(game, tags["auction"], block.notes)
     if "play" in tags:
         read_play(game, tags["play"])
     for tag in block.unread:
         if tag.name == HIDDEN:
-            game.complain("syntax", tag.value, tag.line)
+            game.add_problem("syntax", tag.value, tag.line)
         else:
-            game.note("syntax", tag.value, tag.line)
-    for name, spelt in _OTHER_SCORES.items():
+            game.add_remark("syntax", tag.value, tag.line)
+    for name, written in _OTHER_SCORES.items():
         if name in tags and tags[name].value not in _UNKNOWN:
-            game.other_scores[spelt] = tags[name].line
+            game.other_scores[written] = tags[name].line
     for tag in block.repeats:
         if tag.section or (tag.name in (*_FACTS, "deal") and tag.value != tags[tag.name].value):
             message = (
                 f"this second {tag.name.title()} tag was not checked. An empty line before it would begin a record"
             )
-            game.note("unchecked", message, tag.line)
+            game.add_remark("unchecked", message, tag.line)
     return game
 
 
-def _board_of(game: Game) -> Game:
+def _without_actions(game: Game) -> Game:
     """The record without its calls and cards, which could fill the memory."""
     return replace(game, calls=[], call_lines=[], cards=[], card_lines=[], explanations={})
 
@@ -117,7 +117,7 @@ def _is_another_table(game: Game, block: Block, table: Game) -> bool:
     return (
         table.deal is not None
         and not is_unknown
-        and any(name in block.tags for name in _OF_A_TABLE)
+        and any(name in block.tags for name in _TABLE_TAGS)
         and game.dealer in (None, table.dealer)
         and game.vulnerability in (None, table.vulnerability)
     )

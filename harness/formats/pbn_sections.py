@@ -53,12 +53,12 @@ def read_auction(game: Game, tag: Tag, notes: Sequence[str]) -> None:
             game.lines["auction"] = line
             break
         elif word in ("*", "+", "-", "--"):
-            _note_the_rest(game, words, f"{word} ends the auction")
+            _remark_on_unread(game, words, f"{word} ends the auction")
             break
         elif word[0] not in "!?$":
             if not _is_over(calls):
-                game.complain("auction", f"{quoted(word)} is not a call: write Pass, X, XX or 1C to 7NT", line)
-            _note_the_rest(game, chain([(line, word)], words), f"the auction was read only as far as {quoted(word)}")
+                game.add_problem("auction", f"{quoted(word)} is not a call: write Pass, X, XX or 1C to 7NT", line)
+            _remark_on_unread(game, chain([(line, word)], words), f"the auction was read only as far as {quoted(word)}")
             break
     game.first_caller = seat if calls else None
 
@@ -70,6 +70,8 @@ def read_play(game: Game, tag: Tag) -> None:
     words = _words(game, tag, _CARDS)
     for line, word in words:
         if word in _CARDS:
+            if word[-1] == "X":
+                game.low_cards[len(game.cards)] = Card.parse(f"{word[0]}2").suit
             game.cards.append(_CARDS[word])
             game.card_lines.append(line)
         elif word[0] == "^":
@@ -79,18 +81,18 @@ def read_play(game: Game, tag: Tag) -> None:
         elif word[0] not in "!?$=":
             if len(game.cards) >= 52:
                 break
-            game.complain("play", f"{quoted(word)} is not a card: write it as SA, HT or C2", line)
+            game.add_problem("play", f"{quoted(word)} is not a card: write it as SA, HT or C2", line)
             game.cards.append(None)
             game.card_lines.append(line)
             if len(word) > 3:  # It may be more or less than one card, which would shift the columns.
                 break
-    _note_the_rest(game, words, "a mark or a word that is no card ends the play")
+    _remark_on_unread(game, words, "a mark or a word that is no card ends the play")
 
 
-def _note_the_rest(game: Game, words: Iterator[tuple[int, str]], why: str) -> None:
+def _remark_on_unread(game: Game, words: Iterator[tuple[int, str]], why: str) -> None:
     for line, word in words:
         if _is_action(word):
-            return game.note("unchecked", f"{word} and what follows it were not checked: {why}", line)
+            return game.add_remark("unchecked", f"{word} and what follows it were not checked: {why}", line)
 
 
 def _is_action(word: str) -> bool:
@@ -103,7 +105,7 @@ def _first_seat(game: Game, tag: Tag) -> Seat | None:
     try:
         return Seat.parse(tag.value)
     except ValueError:
-        game.complain(tag.name, f"{quoted(tag.value)} is not a seat: write N, E, S or W")
+        game.add_problem(tag.name, f"{quoted(tag.value)} is not a seat: write N, E, S or W")
         return None
 
 
@@ -121,7 +123,7 @@ def _words(game: Game, tag: Tag, known: Mapping[str, object]) -> Iterator[tuple[
             if 2 * sum(map(known.__contains__, words)) < len(words) and _PROSE.search(words[0].removeprefix("PASS")):
                 # Stray text, such as a hand generator's statistics.
                 if any(word in known and _is_action(word) for word in words):
-                    game.note("unchecked", "this line was taken for a comment, and was not checked", line)
+                    game.add_remark("unchecked", "this line was taken for a comment, and was not checked", line)
                 continue
         for word in words:
             yield line, word

@@ -1,4 +1,4 @@
-"""PBN's text level: tags, their sections and comments, and where one game ends and the next begins."""
+"""PBN's tokeniser: finds the tags, their sections and comments, and where one game ends and the next begins."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,8 +16,8 @@ _MARK = re.compile(r"[{;\[]")
 _ESCAPE = re.compile(r'\\(["\\])')
 _SECTIONS = ("auction", "play")
 _LONGEST_SECTION = 10_000
-_OF_A_TABLE = ("auction", "play", "contract", "declarer", "result", "note")
-_OF_A_BOARD = ("event", "site", "date", "board", "deal")
+_TABLE_TAGS = ("auction", "play", "contract", "declarer", "result", "note")
+_BOARD_TAGS = ("event", "site", "date", "board", "deal")
 _CHECKED = r"\[\s*+(Deal|Dealer|Vulnerable|Auction|Play|Contract|Declarer|Result|Score\w*+)\b"
 _CHECKED_TAG = re.compile(_CHECKED, re.IGNORECASE)
 _ACTION = r"(?:[1-7](?:NT?|[CDHS])|Pass|AP|XX?|[CDHS](?:[2-9TJQKA]|10))\b"
@@ -25,13 +25,13 @@ _ACTIONS = re.compile(rf"(?<!\w){_ACTION}", re.IGNORECASE)
 _STRAY_ACTIONS = re.compile(rf"[\s-]*+(?:{_ACTION}(?:[\s!?-]|=\d++=)*+)++$", re.IGNORECASE)
 # As where files of two formats were joined.
 _STRAY_DEAL = re.compile(r"^[NESW]:\S++ \S++ |\bmd\|")
-# Names that no file can give. Such a tag's value tells of a part of the record that was not read.
+# Tag names that no file can have. Such a tag's value is a message about a part of the record that was not read.
 HIDDEN, UNREAD = "{", "["
 
 
 @dataclass(slots=True)
 class Tag:
-    """`name` is in lower case. `section` has the numbered lines after an Auction or Play tag."""
+    """A tag pair. `name` is in lower case, and `section` has the numbered lines after an Auction or Play tag."""
 
     name: str
     value: str
@@ -87,7 +87,7 @@ def read_blocks(lines: Iterable[str]) -> Iterator[Block]:
 
 
 def _continues(game: Block, block: Block) -> bool:
-    return "deal" in game.tags and "board" not in block.tags and next(iter(block.tags)) in _OF_A_TABLE
+    return "deal" in game.tags and "board" not in block.tags and next(iter(block.tags)) in _TABLE_TAGS
 
 
 def _paragraphs(tags: Iterable[Tag | None]) -> Iterator[Block]:
@@ -104,7 +104,7 @@ def _paragraphs(tags: Iterable[Tag | None]) -> Iterator[Block]:
                 block, repeats = Block(), Block()
         elif tag.name in (HIDDEN, UNREAD):
             block.unread += [tag] if len(block.unread) < MOST_FINDINGS else []
-        elif is_second and not repeats.tags and tag.name in _OF_A_BOARD:
+        elif is_second and not repeats.tags and tag.name in _BOARD_TAGS:
             yield block
             block, is_second = Block({tag.name: tag}), False
         elif repeats.tags or (tag.name in block.tags and tag.name != "note" and ("deal" in block.tags or is_second)):
@@ -130,7 +130,7 @@ def _tags(lines: Iterable[str]) -> Iterator[Tag | None]:
             comment.append(line[:at] if at else line)
             if not at:
                 continue
-            yield from _swallowed("\n".join(comment), comment_line, section is not None)
+            yield from _hidden_by_comment("\n".join(comment), comment_line, section is not None)
             comment_line = 0
         elif line.startswith("%"):
             continue
@@ -165,7 +165,7 @@ def _tags(lines: Iterable[str]) -> Iterator[Tag | None]:
                 if not at:
                     comment_line, comment = number, [line[start:]]
                     break
-                yield from _swallowed(line[start:at], number, section is not None)
+                yield from _hidden_by_comment(line[start:at], number, section is not None)
             elif mark != "[":
                 text = _TEXT.match(line, at)
                 end = text.end() if text else len(line)
@@ -190,8 +190,8 @@ def _tags(lines: Iterable[str]) -> Iterator[Tag | None]:
     yield None
 
 
-def _swallowed(comment: str, line: int, is_in_section: bool) -> Iterator[Tag]:
-    """Comments do not nest. So if one holds a {, it may have been left open, and closed by a later comment's }."""
+def _hidden_by_comment(comment: str, line: int, is_in_section: bool) -> Iterator[Tag]:
+    """Reports what a comment may hide. Comments do not nest, so one that holds a { may have been left open."""
     if hidden := comment.rpartition("{")[0]:
         names = list(dict.fromkeys(name.title() for name in _CHECKED_TAG.findall(hidden)))
         left_open = "the comment that opens here has no } before the next {, so it hides"

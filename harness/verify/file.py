@@ -8,13 +8,12 @@ from typing import Any
 
 from harness.common.errors import InputError
 from harness.common.text import plural
-from harness.formats.deals_file import NO_RECORDS
-from harness.formats.files import read_games
+from harness.formats.files import WHAT_IS_READ, read_games
 from harness.formats.game import Game, Problem
 from harness.rules import imps
 from harness.runs.lines import CLOSED, OPEN
-from harness.verify.caveats import add_caveats
 from harness.verify.game import Verdict, verify_game
+from harness.verify.remarks import add_remarks
 
 _NOT_IMPS = ("mp", "matchpoint", "bam", "rubber", "chicago", "totalpoints")
 _MOST_EARLY = 1000
@@ -30,7 +29,7 @@ class _Match:
 
 
 class FileVerifier:
-    """Iterating gives a verdict on each record; the matches are known after that."""
+    """The verifier of a file. Iterating gives a verdict on each record, and after that the matches are known."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -44,10 +43,10 @@ class FileVerifier:
         other_scores: dict[str, int] = {}
         for game in read_games(self.path):
             verdict = verify_game(game)
-            add_caveats(game, verdict)
+            add_remarks(game, verdict)
             other_scores = game.other_scores | other_scores
             if game.deal and verdict.score_ns is not None and not game.scoring.startswith(_NOT_IMPS):
-                self._compare(game, verdict.score_ns)
+                self._score_against_other_room(game, verdict.score_ns)
             if early is not None and (game.hands is not None or game.calls or len(early) == _MOST_EARLY):
                 yield from early
                 early = None
@@ -60,14 +59,14 @@ class FileVerifier:
             causes = (
                 f" Line {line}: {text}." for each in early for line, rule, text in each.problems if rule == "syntax"
             )
-            why = f"{NO_RECORDS}.{next(causes, '')}"
+            why = f"{WHAT_IS_READ}.{next(causes, '')}"
             raise InputError(f"{self.path} is not a run's log, and has no deal to verify: {why}")
         if other_scores:
             line = min(other_scores.values())
             message = f"the file's {', '.join(sorted(other_scores))} tags were not checked"
             yield Verdict(line, remarks=[Problem(line, "unchecked", message)])
 
-    def _compare(self, game: Game, score: int) -> None:
+    def _score_against_other_room(self, game: Game, score: int) -> None:
         room, teams = game.room, game.teams
         if room is None:
             if not all(teams) or teams[0] == teams[1]:

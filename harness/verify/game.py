@@ -13,9 +13,10 @@ _MARKED = " (the record marks this with ^ as an irregularity at the table)"
 
 @dataclass(slots=True)
 class Verdict:
-    """One record. Contract, declarer and tricks are as recorded, else as replayed; the score is the rules'.
+    """The result of verifying one record.
 
-    A remark is worth knowing but no error. `auction` is there if it is legal and has ended.
+    Contract, declarer and tricks are as recorded, or else as replayed. The score is what the rules give.
+    A remark is worth knowing, but is not an error. `auction` is set if it is legal and has ended.
     """
 
     line: int
@@ -34,12 +35,15 @@ class Verdict:
     # Any of play, tricks, score and rubber_score, which a record may tell too little to check.
     checked: set[str] = field(default_factory=set)
     # Whether its deal is an earlier record's, which it leaves out.
-    is_borrowed: bool = False
+    has_copied_deal: bool = False
 
 
 def verify_game(game: Game) -> Verdict:
     verdict = Verdict(game.line, game.board, f"{game.room} room" if game.room else "")
-    verdict.has_deal, verdict.is_borrowed = game.hands is not None and not game.is_borrowed, game.is_borrowed
+    verdict.has_deal, verdict.has_copied_deal = (
+        game.hands is not None and not game.has_copied_deal,
+        game.has_copied_deal,
+    )
     verdict.problems += game.problems
     if verdict.has_deal and not game.deal and all(problem.rule != "deal" for problem in game.problems):
         verdict.remarks.append(Problem(game.line_of("deal"), "partial-deal", f"the deal is partial: {game.hand_sizes}"))
@@ -124,10 +128,12 @@ def _check_tricks(game: Game, verdict: Verdict, is_legal: bool) -> None:
         verdict.checked.add("tricks")
     won, lost = verdict.played.won, verdict.played.lost
     ours = verdict.declarer and verdict.declarer.side
-    told = {count if side in (None, ours) else 13 - count for side, count in game.result.items() if ours or not side}
-    if len(told) > 1:
+    recorded = {
+        count if side in (None, ours) else 13 - count for side, count in game.result.items() if ours or not side
+    }
+    if len(recorded) > 1:
         _report(game, verdict, "result", "the two sides' tricks do not add up to 13")
-    result = min(told, default=None)
+    result = min(recorded, default=None)
     for fact, count in (("result", result), ("claim", game.claim)):
         if count is not None and is_legal and not won <= count <= 13 - lost:
             left = 13 - won - lost
@@ -145,32 +151,32 @@ def _check_tricks(game: Game, verdict: Verdict, is_legal: bool) -> None:
 def _check_score(game: Game, verdict: Verdict) -> None:
     contract = verdict.contract and verdict.contract.by(verdict.declarer)
     ours = verdict.declarer and verdict.declarer.side
-    told = [figure * _sign(side or ours) for side, figure in game.score.items() if side or ours or not figure]
-    if len(told) == 2 and 0 in told:  # "NS 420 EW 0" gives each side's own column.
-        told = [sum(told)]
+    recorded = [figure * _sign(side or ours) for side, figure in game.score.items() if side or ours or not figure]
+    if len(recorded) == 2 and 0 in recorded:  # "NS 420 EW 0" gives each side's own column.
+        recorded = [sum(recorded)]
     if game.rubber or game.scoring.startswith(("rubber", "chicago")):
         # Part-scores carry over, so without the rubber so far there is nothing to check against.
-        verdict.score_ns = 0 if verdict.contract == PASSED_OUT else told[0] if told else None
+        verdict.score_ns = 0 if verdict.contract == PASSED_OUT else recorded[0] if recorded else None
         if game.rubber and (verdict.contract == PASSED_OUT or (contract and verdict.tricks is not None)):
-            _check_rubber(game, verdict, game.rubber, contract, told)
+            _check_rubber(game, verdict, game.rubber, contract, recorded)
         return
     if verdict.contract == PASSED_OUT:
         verdict.score_ns = 0
     elif contract and verdict.tricks is not None and game.vulnerability:
         verdict.score_ns = duplicate_score(contract, verdict.tricks, game.vulnerability) * _sign(ours)
     else:
-        verdict.score_ns = told[0] if told else None
+        verdict.score_ns = recorded[0] if recorded else None
         return
-    if told:
+    if recorded:
         verdict.checked.add("score")
-    if wrong := [figure for figure in told if figure != verdict.score_ns]:
+    if wrong := [figure for figure in recorded if figure != verdict.score_ns]:
         outcome = _outcome(contract, verdict.tricks, game.vulnerability)
         message = f"the score is recorded as NS {wrong[0]}, but {outcome} scores NS {verdict.score_ns}"
         _report(game, verdict, "score", message)
 
 
-def _check_rubber(game: Game, verdict: Verdict, before: Rubber, contract: Contract | None, told: list[int]) -> None:
-    verdict.checked |= {"score", "rubber_score"} if told else {"rubber_score"}
+def _check_rubber(game: Game, verdict: Verdict, before: Rubber, contract: Contract | None, recorded: list[int]) -> None:
+    verdict.checked |= {"score", "rubber_score"} if recorded else {"rubber_score"}
     if game.vulnerability and game.vulnerability is not before.vulnerability:
         message = f"the vulnerability is recorded as {game.vulnerability}, but the rubber makes it"
         _report(game, verdict, "vulnerability", f"{message} {before.vulnerability}")
@@ -193,8 +199,8 @@ def _check_rubber(game: Game, verdict: Verdict, before: Rubber, contract: Contra
         right = " ".join(f"{side.value} {above}/{under}" for side, (above, under) in sheets[0].items())
         _report(game, verdict, "rubber_score", f"the points above and below the line should be {right}")
     gains = [sum(sheet[Side.NORTH_SOUTH]) - sum(sheet[Side.EAST_WEST]) for sheet in fitting or sheets]
-    verdict.score_ns = next((gain for gain in gains if gain in told), gains[0])
-    if wrong := [figure for figure in told if figure != verdict.score_ns]:
+    verdict.score_ns = next((gain for gain in gains if gain in recorded), gains[0])
+    if wrong := [figure for figure in recorded if figure != verdict.score_ns]:
         message = f"the score is recorded as NS {wrong[0]}, but in this rubber it is NS {verdict.score_ns}"
         _report(game, verdict, "score", message)
 

@@ -14,8 +14,8 @@ from harness.verify.game import Verdict
 from harness.verify.run import RunVerifier
 
 Verifier = FileVerifier | RunVerifier
-# A PBN file may begin with a brace too.
-_JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"\w+"\s*:')
+# A log has an object on each line. Indented JSON, and PBN that begins with a comment, have a brace there too.
+_LOG_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[ \t]*"(?:type|version)"\s*:')
 
 
 def open_verifier(path: Path, seed_hash: str | None = None) -> Verifier:
@@ -24,8 +24,8 @@ def open_verifier(path: Path, seed_hash: str | None = None) -> Verifier:
         if path.is_file():
             with path.open("rb") as file:
                 start = file.read(200)
-            # An empty log has a way on, which the log's reader knows.
-            is_log = bool(_JSON_OBJECT.match(start)) or path.suffix.lower() in (".zip", ".jsonl")
+            # By its name too, because the log's reader says what to do about an empty log.
+            is_log = bool(_LOG_START.match(start)) or path.suffix.lower() in (".zip", ".jsonl")
         elif not is_log:
             path.stat()
     except OSError as error:
@@ -38,10 +38,10 @@ def open_verifier(path: Path, seed_hash: str | None = None) -> Verifier:
 
 
 def write_text(verifier: Verifier, out: TextIO) -> int:
-    """Gives the number of problems."""
+    """Writes the findings for people, and returns the number of problems."""
     deals = problems = 0
     for verdict in verifier:
-        deals += verdict.has_deal or verdict.is_borrowed
+        deals += verdict.has_deal or verdict.has_copied_deal
         problems += len(verdict.problems)
         for findings, kind in ((verdict.problems, ""), (verdict.remarks, "note: ")):
             for line, rule, message in findings:
@@ -56,7 +56,7 @@ def write_text(verifier: Verifier, out: TextIO) -> int:
 
 
 def write_json(verifier: Verifier, out: TextIO) -> int:
-    """Gives the number of problems. What belongs to no deal is listed beside the deals."""
+    """Writes the findings as JSON, and returns the number of problems. Those of no deal are listed separately."""
     verdicts = iter(verifier)
     first = next(verdicts)  # A file that is refused leaves no half of an object.
     others: dict[str, list[dict[str, Any]]] = {"problems": [], "remarks": []}

@@ -40,20 +40,20 @@ class Played:
     cards: Sequence[Card] = field(default_factory=list)
     won: int = 0
     lost: int = 0
-    # The place of the first card that is told of a trick whose leader is unknown.
+    # The place of the first recorded card in a trick whose leader is unknown.
     lost_track: int | None = None
 
 
 def replay_play(game: Game, contract: Contract, problems: list[Problem]) -> Played:
     if game.deal and len(game.cards) > 0:
         play = Play(game.deal, contract)
-        if _follow(game, play) and len(cards := play.cards) == len(game.cards) - game.cards.count(None):
+        if _play_known_cards(game, play) and len(cards := play.cards) == len(game.cards) - game.cards.count(None):
             return Played(cards, play.declarer_tricks, play.defender_tricks)
-    return _Inquiry(game, contract, problems).run()
+    return _IrregularPlay(game, contract, problems).run()
 
 
-def _follow(game: Game, play: Play) -> bool:
-    """Plays up to the first card that is not told, and says whether those were legal."""
+def _play_known_cards(game: Game, play: Play) -> bool:
+    """Plays up to the first unknown card, and says whether all before it were legal."""
     cards, first, add = game.cards, game.first_column, packed_of(play).add
     for start in range(0, len(cards), 4):
         row = cards[start : start + 4]
@@ -69,15 +69,15 @@ def _follow(game: Game, play: Play) -> bool:
     return True
 
 
-class _Inquiry:
-    """The slow way, for a play with an illegal card, an unknown card or an unknown hand: `Play` takes none of them."""
+class _IrregularPlay:
+    """Checks a play that has an illegal card, an unknown card or an unknown hand, none of which `Play` accepts."""
 
     def __init__(self, game: Game, contract: Contract, problems: list[Problem]) -> None:
         self.game, self.contract, self.problems = game, contract, problems
         self.dealt = dict(zip(Seat, game.hands or (NO_CARDS,) * 4, strict=True))
-        self.gone: set[Card] = set()
+        self.played: set[Card] = set()
         # Once a card of theirs is unknown or wrong, nobody can say that these could have followed suit.
-        self.in_doubt: set[Seat] = set()
+        self.uncertain_seats: set[Seat] = set()
 
     def run(self) -> Played:
         game, played, order = self.game, Played(), list[Card]()
@@ -97,7 +97,7 @@ class _Inquiry:
                     self._check_suit(place, seat, card, cards[0] if cards else None)
                     cards += [card] if is_sound else []
                 else:
-                    self.in_doubt.add(seat)
+                    self.uncertain_seats.add(seat)
                     is_sound = False
             order += cards
             leader = Trick(leader, tuple(cards), self.contract.trump).winner if leader and is_sound else None
@@ -113,10 +113,10 @@ class _Inquiry:
 
     def _is_held(self, place: int, seat: Seat, card: Card) -> bool:
         holder = next((each for each, hand in self.dealt.items() if card in hand), None)
-        if card in self.gone:
+        if card in self.played:
             why = "which has already been played"
         elif holder is seat or (holder is None and not self.dealt[seat]):
-            self.gone.add(card)
+            self.played.add(card)
             return True
         else:
             why = f"which is {holder}'s card" if holder else "which it does not hold"
@@ -124,8 +124,8 @@ class _Inquiry:
         return False
 
     def _check_suit(self, place: int, seat: Seat, card: Card, led: Card | None) -> None:
-        if led and card.suit is not led.suit and seat not in self.in_doubt:
-            held = [each.symbol for each in self.dealt[seat] if each.suit is led.suit and each not in self.gone]
+        if led and card.suit is not led.suit and seat not in self.uncertain_seats:
+            held = [each.symbol for each in self.dealt[seat] if each.suit is led.suit and each not in self.played]
             if held:
                 position = f"{led.suit} were led and it holds {' '.join(reversed(held))}"
                 self._report(place, "revoke", f"{seat} played {card.symbol}, but {position}")

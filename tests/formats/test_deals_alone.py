@@ -1,11 +1,14 @@
 """Files with nothing but deals: one on each line, and the dealing machines'."""
 
+import gzip
+import json
 from functools import reduce
 from operator import xor
 from pathlib import Path
 
 import pytest
 
+from harness import api
 from harness.common.errors import InputError
 from harness.formats import files
 from harness.formats.deals_file import read_boards
@@ -54,6 +57,15 @@ def dealer(deal):
     return "n {} e {} s {} w {} ".format(*deal[2:].split())
 
 
+def from_west(deal):
+    north, east, south, west = deal[2:].split()
+    return f"{west} {north} {east} {south}"
+
+
+def rbn(deal):
+    return ":".join(hand.rstrip(".") for hand in from_west(deal).split()[:3])
+
+
 BRI = "".join(bri(deal) + " " * 32 + "\0" * 18 for deal in DEALS)
 FILES = {
     "bare": f"{DEAL}\n{OTHER_DEAL}",
@@ -63,6 +75,10 @@ FILES = {
     "a stray dot": f"{DEAL}.\n{OTHER_DEAL}\n",
     "in UTF-16": f"{DEAL}\r\n{OTHER_DEAL}\r\n".encode("utf-16"),
     "dealer": f"{dealer(DEAL)}\n{dealer(OTHER_DEAL)}12\nGenerated 2 hands\nTime needed    0.000 sec\n",
+    "dds": f'NUMBER 2\nPBN 0 0 0 0 "{DEAL}" \nTABLE 1 12 1 12\nPAR "NS -980"\nPBN 1 2 4 3 "{OTHER_DEAL}"\n',
+    "gib": "".join(f"{from_west(deal)}:65658888888843433232\n" for deal in DEALS),
+    "rbn": "% RBN\nT Club night\n" + "".join(f"H W:{rbn(deal)}:\nM 5SW\n\n" for deal in DEALS),
+    "a list in JSON": json.dumps(DEALS, indent=2),
     "bri": BRI,
     "bri in lines": "".join(f"{bri(deal)}\r\n" for deal in DEALS),
     "bri unpadded": "".join(map(bri, DEALS)),
@@ -83,6 +99,35 @@ def test_the_files_numbers_hold(tmp_path, text):
     assert read(tmp_path, text) == ([(7, "S", "All", DEAL), (8, "W", "None", OTHER_DEAL)], [])
 
 
+@pytest.mark.parametrize("text", [f'PBN 3 3 0 0 "{DEAL}"', f"B 1\nH W:{rbn(DEAL)}:\nA WE:1SP2SA\n"], ids=["dds", "rbn"])
+def test_the_files_dealer_and_vulnerability_hold(tmp_path, text):
+    assert read(tmp_path, text) == ([(1, "W", "EW", DEAL)], [])
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (json.dumps({"boards": [{"deal": DEAL}]}, indent=2), "JSON"),
+        (json.dumps([{"deal": DEAL}], indent=2), "JSON"),
+        (json.dumps({"deal": DEAL}), "JSON"),
+        (json.dumps(DEALS), "JSON"),
+        (f"board,dealer,vulnerable,deal\n1,N,None,{DEAL}\n", "a table"),
+        (f'<?xml version="1.0"?>\n<deal>{DEAL}</deal>', "XML"),
+        (f"<!DOCTYPE html>\n<p>{DEAL}</p>", "a web page"),
+        (f"% RBX\nB{{1}}H{{W:{rbn(DEAL)}:}}", "RBX"),
+        (b"%PDF-1.7\n\xe2\xe3", "a PDF"),
+        (b"PK\x03\x04\x14\0\0\0" + PBN.encode(), "a zip"),
+        (gzip.compress(PBN.encode(), mtime=0), "a compressed archive"),
+        (b"\0\1\0\0Standard Jet DB\0" + bytes(range(256)), "a database"),
+    ],
+    ids=range(12),
+)
+def test_another_format_is_named(tmp_path, content, name):
+    for command in (api.verify, lambda path: read_boards(path, print)):
+        with pytest.raises(InputError, match=f"is {name}.*a format that bridge-harness does not read"):
+            command(saved(tmp_path, content))
+
+
 def test_a_blank_record_keeps_its_number(tmp_path):
     boards, _ = read(tmp_path, BRI[:128] + " " * 128 + BRI[128:])
     assert [number for number, *_ in boards] == [1, 3]
@@ -93,6 +138,7 @@ def test_a_blank_record_keeps_its_number(tmp_path):
     [
         (f"{DEAL}\n{OTHER_DEAL[2:]}", [1], "line 2: skipped a record: the deal is impossible"),
         (f"{DEAL[:-9]}\n{OTHER_DEAL}", [1], "line 1: skipped a record"),
+        (f"{DEAL}\nrow two: {OTHER_DEAL}", [1], "line 2: 'row two: N:"),
         (f"{DEAL} E All\n{OTHER_DEAL}", [1, 2], "line 1: 'E All' after the hands was not read"),
         ("99" + BRI[2:], [2], "skipped board 1: the deal is impossible: '99' is not a card"),
         (BRI[:150], [1], "skipped board 2: the deal is impossible: the record is cut short"),
@@ -101,7 +147,7 @@ def test_a_blank_record_keeps_its_number(tmp_path):
         (edited(dlm(), "Board 02=", "Bored 02="), [1], "skipped board 2: the deal is impossible: the file leaves"),
         (edited(dlm(), "pppppp012", "pppppp013"), [1, 2], "board 2 does not match its checksum"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_damaged_deal_costs_no_other(tmp_path, text, kept, words):
     boards, [warning] = read(tmp_path, text)

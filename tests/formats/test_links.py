@@ -77,3 +77,58 @@ def test_a_contract_in_place_of_the_auction(tmp_path):
 def test_a_faulty_link(tmp_path, query, rules):
     [record] = facts(saved(tmp_path, f"{VIEWER}?{query}"))
     assert [problem.rule for problem in record["problems"]] == rules
+
+
+HANDS = QUERY[: QUERY.index("&d=n")]
+ENDINGS = {
+    "markup and a line break": '&a=1sppp{A <font color="red">top</font>\nclub}&d=e&v=b&b=2',
+    "an empty line and a smile": "&a=1sppp{one :(\n\n2) two\n}&d=e&v=b&b=2",
+    "parameters in a comment": "&a=1s{Q&A &b=9 &d=w #1}ppp&d=e&v=b&b=2",
+    "an ampersand in an explanation": "&a=1s(!S & !H, &v=n (or not))ppp&d=e&v=b&b=2",
+    "a title with markup": '&t=<b>The "big" one</b> &nbsp;<font color="#f00">(1</font>&a=1sppp&d=e&v=b&b=2',
+    "broken before an ampersand": "&a=1sppp\n&d=e&v=b&b=2",
+    "broken after an ampersand": "&a=1sppp&d=e&v=b&\nb=2",
+    "broken in a value": "&a=1sp\npp&d=e&v=b&b=2",
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_free_text_in_a_link_hides_no_parameter(tmp_path, ending):
+    first, second = facts(saved(tmp_path, f"{VIEWER}?{HANDS}{ENDINGS[ending]}\nAnd this:\n{VIEWER}?{QUERY}"))
+    assert (first["board"], first["auction"], first["problems"]) == ((2, "East", "All", DEAL), "1S Pass Pass Pass", [])
+    assert second == FACTS
+
+
+@pytest.mark.parametrize("ending", ["&a=1sppp{never closed&d=e", "&a=1s(5+ppp&d=e", '&nn=O"Hara&d=e'])
+def test_a_link_that_cannot_be_read_to_its_end_gives_no_deal(tmp_path, ending):
+    [game] = read_games(saved(tmp_path, f"{VIEWER}?{HANDS}{ending}"))
+    assert game.deal is None and "this link was not read" in game.problems[0].message
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        (f"{HANDS}&a=1s(5+!S)ppp", "5+!S"),
+        (f"{HANDS}&a=1s(5+%20!S,%20NT+)ppp", "5+ !S, NT+"),
+        (f"{HANDS}&a=1s%285+!S%29ppp", "5+!S"),
+        (f"{HANDS}&a={quote_plus('1s(5+ !S, 11-21 HCP)ppp')}", "5+ !S, 11-21 HCP"),
+        ("lin=" + edited(ONE_LINE, "a raise", "5+!S", "Board ", "Board"), "5+!S"),
+        ("lin=" + quote_plus(edited(ONE_LINE, "a raise", "11-21 HCP")), "11-21 HCP"),
+    ],
+    ids=range(6),
+)
+def test_a_plus_in_an_explanation(tmp_path, query, text):
+    [game] = read_games(saved(tmp_path, f"{VIEWER}?{query}"))
+    assert list(game.explanations.values()) == [text]
+
+
+@pytest.mark.parametrize("mark", ["'", "&#39;"])
+@pytest.mark.parametrize("between", ["\n", ""], ids=["lines", "one line"])
+@pytest.mark.parametrize("styles", [0, 10_000])
+def test_a_saved_page_of_my_hands(tmp_path, mark, between, styles):
+    names, rest = ONE_LINE.split("pg||", 1)
+    record = f"{mark}{names}{quote(rest)}{mark}"
+    row = f'<td><a href="{VIEWER}?bbo=y&myhand=M-1-2" onclick="hv_popuplin({record});return false;">Movie</a></td>'
+    script = f'function hv_popuplin(lin) {{ open("{VIEWER}?lin=" + lin); }}\nvar to = "{VIEWER}?bbo=y&myhand=" + id;'
+    head = "<!DOCTYPE html>\n<style>\n" + "td { top: 0 }\n" * styles + f"</style><script>\n{script}\n</script>\n"
+    assert facts(saved(tmp_path, head + between.join([row, row]) + "\n</html>")) == [FACTS] * 2

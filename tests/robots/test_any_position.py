@@ -68,17 +68,22 @@ def play_wildly(bot, seed):
     [
         (Beginner, 20, "90e119b79d36181a"),
         (Intermediate, 15, "7378f1f69e2c7474"),
-        (Hasty, 2, None),
-        (HastyMaster, 2, None),
+        (Hasty, 2, "980fe92cabe05588"),
         pytest.param(Intermediate, 225, "a7b7973086afdd23", marks=pytest.mark.slow),
-        pytest.param(Hasty, 6, None, marks=pytest.mark.slow),
-        pytest.param(HastyMaster, 8, None, marks=pytest.mark.slow),
+        pytest.param(Hasty, 6, "a2d5b027aefc2ff9", marks=pytest.mark.slow),
     ],
 )
 def test_wild_deals(bot, deals, released):
     """People publish figures against these robots, so each choice and word is pinned to the first release's."""
     said = "".join(play_wildly(bot(), 1000 * deals + seed) for seed in range(deals))
-    assert released in (None, hashlib.sha256(said.encode()).hexdigest()[:16])
+    assert hashlib.sha256(said.encode()).hexdigest()[:16] == released
+
+
+@pytest.mark.parametrize("deals", [2, pytest.param(8, marks=pytest.mark.slow)])
+def test_the_master_is_legal_and_repeatable_on_wild_deals(deals):
+    """It may improve, so its choices are not pinned. `play_wildly` checks that each is legal."""
+    said = [play_wildly(HastyMaster(), 1000 * deals + seed) for seed in range(deals)]
+    assert play_wildly(HastyMaster(), 1000 * deals) == said[0]
 
 
 @pytest.mark.parametrize("bot", [Beginner, Intermediate, Hasty, Master])

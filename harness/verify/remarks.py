@@ -1,4 +1,4 @@
-"""Says what a file's record holds that could not be checked, and what may lie behind a problem."""
+"""The notes on a file's record: what could not be checked, and the likely cause of a problem."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -10,7 +10,7 @@ from harness.verify.game import Verdict
 _PASSES = {1: "one pass", 2: "two passes", 3: "three passes"}
 
 
-def add_caveats(game: Game, verdict: Verdict) -> None:
+def add_remarks(game: Game, verdict: Verdict) -> None:
     verdict.remarks += game.remarks
     verdict.remarks += [Problem(line, "unchecked", text) for line, text in _unchecked(game, verdict)]
     verdict.remarks.sort(key=lambda remark: remark.line)

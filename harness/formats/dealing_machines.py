@@ -10,8 +10,8 @@ from harness.rules import Card, Hand, Rank
 from harness.rules.cards import SPADES_FIRST
 
 # From the ace of spades down to the two of clubs.
-_PACK = [Card(suit, rank) for suit in SPADES_FIRST for rank in sorted(Rank, reverse=True)]
-_NUMBERED = {f"{number:02}": card for number, card in enumerate(_PACK, 1)}
+_DECK = [Card(suit, rank) for suit in SPADES_FIRST for rank in sorted(Rank, reverse=True)]
+_NUMBERED = {f"{number:02}": card for number, card in enumerate(_DECK, 1)}
 # DOS shows these codes as suits.
 _DGE_HAND = re.compile("[\x06♠]([^\x03♥]*+).([^\x04♦]*+).([^\x05♣]*+).(.*)")
 _BRI, _DGE, _DUP, _PADDED = 78, 68, 156, 128
@@ -103,10 +103,12 @@ def _dlm_boards(fields: dict[str, tuple[int, str]]) -> Iterator[Game]:
         else:
             # Each letter says who holds the next two cards.
             holders = [seat for letter in found[1] for seat in divmod(ord(letter) - ord("a"), 4)]
-            hands = [Hand(card for card, at in zip(_PACK, holders, strict=True) if at == seat) for seat in range(4)]
+            hands = [Hand(card for card, at in zip(_DECK, holders, strict=True) if at == seat) for seat in range(4)]
             game.set_hands(hands, infer=False)
             if fields.get("crypto key", (0, "0"))[1].strip("0"):
-                game.note("syntax", f"the file has a Crypto key, so board {board} may not be the one that is dealt")
+                game.add_remark(
+                    "syntax", f"the file has a Crypto key, so board {board} may not be the one that is dealt"
+                )
             elif found[2] and int(found[2]) != reduce(xor, found[1].encode(), board):
-                game.note("syntax", f"board {board} does not match its checksum, so it may have been edited")
+                game.add_remark("syntax", f"board {board} does not match its checksum, so it may have been edited")
         yield game
