@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from harness.bots.connection import DIAL_TIME, greet, hello, start
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.launcher import Launched, Launcher
-from harness.check.examinee import Broken, Examinee
+from harness.check.bot_under_test import BotUnderTest, CaseAborted
 from harness.check.findings import Finding
 from harness.common.errors import StartError
 from harness.config.options import Settings
@@ -25,19 +25,19 @@ class Bench:
     seed: str
     deals: int
     ready: pb.Ready | None = None
-    examinee: Examinee | None = None
+    bot: BotUnderTest | None = None
 
-    async def seated(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> Examinee:
-        if (examinee := self.examinee) and examinee.is_alive and (examinee.seat, examinee.format) == (seat, format):
-            return examinee
+    async def seated(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
+        if (bot := self.bot) and bot.is_alive and (bot.seat, bot.format) == (seat, format):
+            return bot
         return await self.restarted(seat, format)
 
-    async def restarted(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> Examinee:
+    async def restarted(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
         """A new process in that seat; for a bot at an address, a new stream."""
         await self.close()
         return await self.greeted(seat, format)
 
-    async def greeted(self, seat: Seat, format: Format, running: Launched | None = None) -> Examinee:
+    async def greeted(self, seat: Seat, format: Format, running: Launched | None = None) -> BotUnderTest:
         """A new stream, to the process that is `running` or else to a new one."""
         entrant, limit = self.entrant, self.settings.start_time
         greeting = hello(entrant, seat, [_OPPONENTS], format, self.settings)
@@ -48,24 +48,25 @@ class Bench:
                 connection = await start(self.launcher, entrant, greeting, limit, DIAL_TIME)
         except StartError as error:
             what = str(error).removeprefix(entrant.name).lstrip()
-            raise Broken(Finding("hello" if error.has_listened else "start", what)) from None
-        examinee = self.examinee = Examinee(connection, seat, format, self.settings, self.seed)
+            raise CaseAborted(Finding("hello" if error.has_listened else "start", what)) from None
+        bot = self.bot = BotUnderTest(connection, seat, format, self.settings, self.seed)
+        await bot.player.sit_down()
         if self.ready is None:
-            self.ready = examinee.connection.ready
-        return examinee
+            self.ready = bot.connection.ready
+        return bot
 
     async def clear_tables(self) -> None:
         """Leaves the process ready for the next case."""
-        if self.examinee and self.examinee.is_alive:
-            await self.examinee.clear_tables()
+        if self.bot and self.bot.is_alive:
+            await self.bot.clear_tables()
 
     async def drop_unfinished(self) -> None:
         """Stops the process if a broken case has left it in the middle of a deal."""
-        if (examinee := self.examinee) and (not examinee.is_alive or examinee.is_unfinished):
-            self.examinee = None
-            await examinee.connection.abort()
+        if (bot := self.bot) and (not bot.is_alive or bot.is_unfinished):
+            self.bot = None
+            await bot.connection.abort()
 
     async def close(self) -> None:
-        if examinee := self.examinee:
-            self.examinee = None
-            await examinee.connection.close()
+        if bot := self.bot:
+            self.bot = None
+            await bot.connection.close()

@@ -6,12 +6,11 @@ from functools import partial
 from random import Random
 
 from harness.check.bench import Bench
-from harness.check.examinee import Broken, Examinee
+from harness.check.bot_under_test import BotUnderTest, CaseAborted
 from harness.check.findings import DoesNotApply, Finding
-from harness.check.positions import Position, any_call, any_card, named_positions, random_board
+from harness.check.positions import Position, any_call, named_positions, random_board
 from harness.common.text import plural
 from harness.protocol import wire
-from harness.referee.seat import TURNS
 from harness.referee.table import Table
 from harness.rules import Auction, Call, Card, Format, Seat
 from harness.runs.lines import Fault
@@ -45,72 +44,72 @@ async def _start(bench: Bench, found: Findings) -> str:
 
 
 async def _position(position: Position, bench: Bench, found: Findings) -> None:
-    examinee = await bench.seated(position.chooser, position.format)
-    found += await examinee.ask([examinee.set_up(position)])
+    bot = await bench.seated(position.chooser, position.format)
+    found += await bot.ask([bot.set_up(position)])
 
 
 async def _batch(bench: Bench, found: Findings) -> str:
-    examinee = await bench.seated()
-    size = min(_several_tables(examinee), 7)
-    if bench.settings.is_timed and (size := min(size, examinee.player.parallel_turns)) == 1:
+    bot = await bench.seated()
+    size = min(_several_tables(bot), 7)
+    if bench.settings.is_timed and (size := min(size, bot.player.parallel_turns)) == 1:
         raise DoesNotApply("on a clock, its requests hold one turn each")
-    found += await examinee.ask(
-        [examinee.set_up(_early_in_auction(bench.seed, number)) for number in range(1, size + 1)]
-    )
+    bot.player.turn_batches.size = size
+    found += await bot.ask([bot.set_up(_early_in_auction(bench.seed, number)) for number in range(1, size + 1)])
     return f"{size} turns in one request"
 
 
 async def _many_tables(bench: Bench, found: Findings) -> str:
-    examinee = await bench.seated()
-    claimed, until = _several_tables(examinee), examinee.waited + _TABLES_TIME
+    bot = await bench.seated()
+    claimed, until = _several_tables(bot), bot.player.waited + _TABLES_TIME
     tables: list[Table] = []
-    while (left := min(claimed, _MOST_TABLES) - len(tables)) and examinee.waited < until:
-        numbers = range(len(tables) + 1, len(tables) + 1 + min(left, examinee.player.batch_size[TURNS]))
-        batch = [examinee.set_up(_early_in_auction(bench.seed, number)) for number in numbers]
-        found += await examinee.ask(batch)
+    while (left := min(claimed, _MOST_TABLES) - len(tables)) and bot.player.waited < until:
+        numbers = range(len(tables) + 1, len(tables) + 1 + min(left, bot.player.turn_batches.size))
+        batch = [bot.set_up(_early_in_auction(bench.seed, number), goes_on=number <= 8) for number in numbers]
+        found += await bot.ask(batch)
         tables += batch
     # Back to the oldest, which a bot with too little room will have forgotten.
-    await _play_round(examinee, tables[:8], {table.deal_id: _chance(bench, table) for table in tables[:8]}, found)
+    found += await bot.ask([table for table in tables[:8] if not table.is_over])
     # Quicker than seeing all those deals out, and no later case inherits them.
-    await examinee.connection.close()
+    await bot.connection.close()
     return f"{len(tables):,} of {claimed:,} tables" + (f", all that fit in {_TABLES_TIME:g} s" if left else "")
 
 
 async def _unknown_request(bench: Bench, found: Findings) -> None:
-    examinee = await bench.seated()
+    bot = await bench.seated()
     try:
-        response = await examinee.ask_raw(_UNKNOWN_FIELD)
-    except Broken as broken:
-        what = f"{broken.finding.what} on a kind of request that it does not know"
-        raise Broken(replace(broken.finding, rule="empty-response", what=what)) from None
+        response = await bot.ask_raw(_UNKNOWN_FIELD)
+    except CaseAborted as aborted:
+        what = f"{aborted.finding.what} on a kind of request that it does not know"
+        raise CaseAborted(replace(aborted.finding, rule="empty-response", what=what)) from None
     if response:
         found.append(Finding("empty-response", f"answered an unknown request with {plural(len(response), 'byte')}"))
     await _position(_named("dealer-south"), bench, found)
 
 
 async def _unknown_field(bench: Bench, found: Findings) -> None:
-    examinee = await bench.seated()
-    found += await examinee.ask([examinee.set_up(_named("dealer-south"))], extra=_UNKNOWN_FIELD)
+    bot = await bench.seated()
+    bot.player.extra_field = _UNKNOWN_FIELD
+    found += await bot.ask([bot.set_up(_named("dealer-south"))])
+    bot.player.extra_field = b""
 
 
 async def _fault_update(bench: Bench, found: Findings) -> None:
-    examinee = await bench.seated()
-    if not examinee.player.hears_deal_ends:
+    bot = await bench.seated()
+    if not bot.player.hears_deal_ends:
         raise DoesNotApply("it subscribes to no updates")
-    table = examinee.set_up(_named("partners-bid"))
-    detail = "took 1.50 s on a clock of 1 s"
-    table.faults.append(Fault(seat=examinee.seat, kind="timeout", action=table.action_number, detail=detail))
-    examinee.make(table, Call.PASS)
-    for call in ("1S", "Pass", "2S"):
-        examinee.make(table, Call.parse(call))
-    found += await examinee.ask([table])
+    before, detail = _named("partners-bid"), "took 1.50 s on a clock of 1 s"
+    fault = Fault(seat=bot.seat, kind="timeout", action=len(before.calls), detail=detail)
+    position = replace(before, calls=(*before.calls, *map(Call.parse, ("Pass", "1S", "Pass", "2S"))))
+    found += await bot.ask([bot.set_up(position, faults=[fault])])
 
 
 async def _restart(bench: Bench, found: Findings) -> None:
     position = _named("after-a-redouble" if bench.settings.bidding_only else "declarer-follows-suit")
-    examinee = await bench.restarted(position.chooser)
-    examinee.deals_begun = 40
-    trouble = await _caught(examinee.ask([examinee.set_up(position, heard=False)]))
+    bot = await bench.restarted(position.chooser)
+    bot.room.last_deal_id = 40
+    table = bot.set_up(position)
+    bot.player.updates.clear()
+    trouble = await _caught(bot.ask([table]))
     found += await _blamed("restart", trouble, bench, position.chooser, range(1, 5))
 
 
@@ -123,21 +122,21 @@ async def _second_stream(bench: Bench, found: Findings) -> None:
     try:
         # In another seat, and with the deals numbered from 1 again.
         await bench.greeted(Seat.WEST, first.format, first.connection.launched)
-    except Broken as broken:
-        what = broken.finding.what.replace("did not start", "did not serve a second stream", 1)
-        raise Broken(Finding("second-stream", what)) from None
+    except CaseAborted as aborted:
+        what = aborted.finding.what.replace("did not start", "did not serve a second stream", 1)
+        raise CaseAborted(Finding("second-stream", what)) from None
     await _position(_named("after-a-redouble"), bench, found)
 
 
 async def _exit(bench: Bench, found: Findings) -> None:
-    examinee = await bench.seated(Seat.WEST)
-    if (launched := examinee.connection.launched) is None:
+    bot = await bench.seated(Seat.WEST)
+    if (launched := bot.connection.launched) is None:
         raise DoesNotApply("the referee does not start a bot at an address, or a class")
     # The stream stays open, as it does for a moment when the referee is killed.
     launched.process.close_input()
     if not await launched.process.wait(_END_TIME):
         found.append(Finding("exit", f"was still running {_END_TIME:g} s after its standard input closed"))
-    await examinee.connection.abort()
+    await bot.connection.abort()
 
 
 async def _same_answer(bench: Bench, found: Findings) -> str:
@@ -145,20 +144,18 @@ async def _same_answer(bench: Bench, found: Findings) -> str:
     if not bench.settings.bidding_only:
         positions += map(_named, ("declarer-leads", "lead-from-dummy", "void-in-dummy", "void-with-trumps"))
 
-    async def answer(examinee: Examinee, position: Position) -> Call | Card | None:
-        table = examinee.set_up(position)
-        faults = await examinee.ask([table])
+    async def answer(bot: BotUnderTest, position: Position) -> Call | Card | None:
+        faults = await bot.ask([bot.set_up(position)])
         found.extend(faults)
-        after = examinee.position(table)
-        await examinee.clear_tables()
-        return None if faults else (after.cards or after.calls)[-1]
+        await bot.clear_tables()
+        return None if faults else bot.latest_choice
 
-    examinee = await bench.seated()
-    answers = [await answer(examinee, position) for position in positions]
+    bot = await bench.seated()
+    answers = [await answer(bot, position) for position in positions]
     # A new process has new hash seeds, and the opposite order shows up a generator that runs on from turn to turn.
-    examinee = await bench.restarted()
+    bot = await bench.restarted()
     for position, first in reversed(list(zip(positions, answers, strict=True))):
-        second = await answer(examinee, position)
+        second = await answer(bot, position)
         if first and second and first is not second:
             found.append(
                 Finding("same-answer", f"chose {first.symbol}, and {second.symbol} when asked again", position)
@@ -170,37 +167,37 @@ async def _clock(bench: Bench, found: Findings) -> str:
     if bench.settings.move_time is None:
         raise DoesNotApply("there is no --move-time")
     # A new process, because the first answer is often the slowest.
-    examinee = await bench.restarted()
+    bot = await bench.restarted()
     for number in range(1, 5):
-        await _play_out(bench, examinee, [number], found)
-    return f"slowest answer {examinee.slowest:.3f} s of {bench.settings.move_time:g} s"
+        await _play_out(bench, bot, [number], found)
+    return f"slowest answer {bot.player.slowest:.3f} s of {bench.settings.move_time:g} s"
 
 
 async def _deals(seat: Seat, bench: Bench, found: Findings) -> str:
-    examinee = await bench.seated(seat)
+    bot = await bench.seated(seat)
     for number in range(1, bench.deals + 1):
-        await _play_out(bench, examinee, [seat.index * bench.deals + number], found)
+        await _play_out(bench, bot, [seat.index * bench.deals + number], found)
     return plural(bench.deals, "deal")
 
 
 async def _interleaved(bench: Bench, found: Findings) -> str:
-    examinee = await bench.seated()
-    numbers = range(1, 1 + min(_several_tables(examinee), 4))
+    bot = await bench.seated()
+    numbers = range(1, 1 + min(_several_tables(bot), 4))
 
     async def side_by_side() -> Findings:
         trouble: Findings = []
-        await _play_out(bench, examinee, numbers, trouble)
+        await _play_out(bench, bot, numbers, trouble)
         return trouble
 
-    found += await _blamed("mixed-deals", await _caught(side_by_side()), bench, examinee.seat, numbers)
+    found += await _blamed("mixed-deals", await _caught(side_by_side()), bench, bot.seat, numbers)
     return plural(len(numbers), "deal")
 
 
 async def _caught(asking: Awaitable[Findings]) -> Findings:
     try:
         return await asking
-    except Broken as broken:
-        return [broken.finding]
+    except CaseAborted as aborted:
+        return [aborted.finding]
 
 
 async def _blamed(rule: str, trouble: Findings, bench: Bench, seat: Seat, numbers: Sequence[int]) -> Findings:
@@ -209,36 +206,19 @@ async def _blamed(rule: str, trouble: Findings, bench: Bench, seat: Seat, number
         return trouble
     alone: Findings = []
     try:
-        examinee = await bench.restarted(seat)
+        bot = await bench.restarted(seat)
         for number in numbers:
-            await _play_out(bench, examinee, [number], alone)
-    except Broken:
+            await _play_out(bench, bot, [number], alone)
+    except CaseAborted:
         return trouble
     return trouble if alone else [replace(finding, rule=rule) for finding in trouble]
 
 
-async def _play_out(bench: Bench, examinee: Examinee, numbers: Sequence[int], found: Findings) -> None:
+async def _play_out(bench: Bench, bot: BotUnderTest, numbers: Sequence[int], found: Findings) -> None:
     """Plays those random boards side by side, with random legal actions from the other seats."""
-    tables = [examinee.set_up(Position(random_board(bench.seed, number))) for number in numbers]
-    chances = {table.deal_id: _chance(bench, table) for table in tables}
-    while not all(table.is_over for table in tables):
-        await _play_round(examinee, tables, chances, found)
-
-
-async def _play_round(examinee: Examinee, tables: list[Table], chances: dict[int, Random], found: Findings) -> None:
-    for table in tables:
-        chance = chances[table.deal_id]
-        while not table.is_over and table.chooser is not examinee.seat:
-            examinee.make(table, any_card(table.play, chance) if table.play else any_call(table.auction, chance))
-    waiting = [table for table in tables if not table.is_over]
-    while waiting:
-        size = examinee.player.batch_size[TURNS]
-        found += await examinee.ask(waiting[:size])
-        del waiting[:size]
-
-
-def _chance(bench: Bench, table: Table) -> Random:
-    return Random(f"{bench.seed}/{table.board.number}")
+    for number in numbers:
+        bot.set_up(Position(random_board(bench.seed, number)), goes_on=True)
+    await bot.play_out(found)
 
 
 def _early_in_auction(seed: str, number: int) -> Position:
@@ -254,10 +234,10 @@ def _named(name: str) -> Position:
     return named_positions()[name][1]
 
 
-def _several_tables(examinee: Examinee) -> int:
-    if examinee.player.max_tables == 1:
+def _several_tables(bot: BotUnderTest) -> int:
+    if bot.player.max_tables == 1:
         raise DoesNotApply("it accepts one table")
-    return examinee.player.max_tables
+    return bot.player.max_tables
 
 
 def in_running_order(cases: Sequence[Case]) -> list[Case]:

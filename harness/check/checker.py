@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launcher
 from harness.check.bench import Bench
+from harness.check.bot_under_test import CaseAborted
 from harness.check.cases import Case, all_cases, in_running_order
-from harness.check.examinee import Broken
 from harness.check.findings import DoesNotApply, Finding, Result
 from harness.common.errors import InputError, nearest
 from harness.config.options import Options
@@ -95,7 +95,7 @@ async def _run(case: Case, bench: Bench) -> Result:
         await bench.clear_tables()
     except DoesNotApply as reason:
         remark, skipped = str(reason), True
-    except Broken as broken:
-        found.append(broken.finding)
+    except CaseAborted as aborted:
+        found.append(aborted.finding)
         await bench.drop_unfinished()
     return Result(case.name, case.about, found, remark, skipped, time.monotonic() - began)

@@ -21,6 +21,7 @@ from harness.check.findings import Finding, Result
 from harness.check.report import CaseLines, Report, command_line, write_junit
 from harness.common import machine
 from harness.common.errors import InputError, StartError
+from harness.common.tasks import all_of
 from harness.common.text import file_names, one_line, printable
 from harness.config.options import Options
 from harness.events.engine import see_through
@@ -28,7 +29,6 @@ from harness.events.entries import Entry, by_names, entry, with_options
 from harness.events.intake import submissions, with_zip
 from harness.events.plan import confined
 from harness.events.scratch import Scratch
-from harness.referee.room import all_of
 
 
 def check_field(bots: Sequence[object], options: Options, by_name: object, lines: CaseLines) -> list[Report]:

@@ -1,4 +1,4 @@
-"""Judges what a bot sends back."""
+"""Reads a bot's responses, and judges whether each action is legal."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ from harness.common.text import cut, plural
 from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE, wire
 from harness.protocol import bot_pb2 as pb
 from harness.protocol.codes import CALL, CALL_CODE, CARD, CARD_CODE
-from harness.referee.table import Table
-from harness.rules import IllegalAction
+from harness.referee.table import Move, Table
+from harness.rules import Call, Card, IllegalAction
 from harness.runs.lines import Fault
 
 # In bytes: gRPC's usual limit, and room for each action's texts beyond it.
@@ -84,27 +84,27 @@ def read_acknowledgement(data: bytes) -> str:
     return ""
 
 
-def apply(table: Table, action: Action) -> Fault | None:
-    """Makes the action at the table. If it is a fault, the table stays where it was."""
-    if action.note:
-        table.notes[table.action_number] = cut(action.note, LONGEST_NOTE)
+def check(table: Table, action: Action) -> Move | Fault:
+    """The action as a legal move at that table, or else the fault that it is."""
     if action.error:
         return _fault(table, "error", cut(action.error, LONGEST_NOTE))
-    if table.play_code(action.card):
-        return None
+    if table.play is not None:
+        if (card := CARD.get(action.card)) is None:
+            return _malformed(table, action)
+        return Move(card) if card in table.play.legal_cards else _illegal(table, card)
+    if (call := CALL.get(action.call)) is None:
+        return _malformed(table, action)
+    if call not in table.auction.legal_calls:
+        return _illegal(table, call)
+    return Move(call, action.explanation and cut(action.explanation, LONGEST_EXPLANATION))
+
+
+def _illegal(table: Table, choice: Call | Card) -> Fault:
     try:
-        if table.play is not None:
-            if (card := CARD.get(action.card)) is None:
-                return _malformed(table, action)
-            table.play_card(card)
-        else:
-            if (call := CALL.get(action.call)) is None:
-                return _malformed(table, action)
-            table.call(call, action.explanation and cut(action.explanation, LONGEST_EXPLANATION))
+        table.make(choice)  # The rules say why they refuse it, and change nothing.
     except IllegalAction as broken:
-        attempted = CARD.get(action.card) or CALL[action.call]
-        return _fault(table, "illegal", str(broken), str(attempted), broken.rule)
-    return None
+        return _fault(table, "illegal", str(broken), str(choice), broken.rule)
+    raise AssertionError(f"{choice} is legal")
 
 
 def _fault(table: Table, kind: str, detail: str, attempted: str | None = None, rule: str | None = None) -> Fault:

@@ -1,15 +1,24 @@
-"""One deal at one table: a state machine with no I/O."""
+"""One deal in progress. It does no I/O."""
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from harness.protocol import wire
+from harness.referee.clock import DealTimes
 from harness.rules import Auction, Call, Card, Contract, Play, Rubber, Seat
 from harness.rules.dealing import Board
 from harness.rules.hands import piles_of
 from harness.rules.packed import PackedPlay
 from harness.rules.play import packed_of
-from harness.runs.lines import BySeat, Fault, Thinking, chooser_of
+from harness.runs.lines import Fault, chooser_of
+
+
+class Move(NamedTuple):
+    """A legal call or card, with what is said about it at the table. Its fields are the arguments of `Table.make`."""
+
+    choice: Call | Card
+    explanation: str = ""
 
 
 @cache
@@ -18,19 +27,22 @@ def _choosers(contract: Contract, stand_ins: tuple[Seat, ...]) -> tuple[Seat, ..
 
 
 class Table:
-    """`acting` is the hand on turn and `chooser` the seat that decides for it; both are stale once `is_over`.
+    """One deal in progress: its position, and what the log will say of it. In a room, only the room moves it.
 
-    `hands`, `auction_codes` and `packed` are the position in the protocol's numbers, so that a view is mostly a
-    joining of bytes. Lists of four go from North clockwise.
+    `acting` is the hand on turn and `chooser` the seat that decides for it; both are stale once `is_over`.
+    `stand_ins` are the seats that play their partners' contracts. `hands`, `auction_codes` and `packed` are the
+    position in the protocol's numbers, so that a view is mostly a joining of bytes. Lists of four go from North
+    clockwise.
     """
 
     __slots__ = (
+        "_choosers",
+        "_plays_cards",
+        "_stand_ins",
         "auction",
         "auction_codes",
-        "banks",
         "board",
         "chooser",
-        "choosers",
         "contract",
         "deal_id",
         "dummy",
@@ -41,12 +53,9 @@ class Table:
         "notes",
         "packed",
         "play",
-        "plays_cards",
         "rubber",
         "seeds",
-        "spent",
         "stand_in",
-        "stand_ins",
         "times",
         "unit",
         "view_common",
@@ -61,35 +70,38 @@ class Table:
         rubber: Rubber | None = None,
         plays_cards: bool = True,
         unit: int = 1,
+        stand_ins: tuple[Seat, ...] = (),
     ) -> None:
+        # Fixed for the deal.
         self.board = board
-        self.unit = unit
         self.deal_id = deal_id
         self.seeds = seeds
         self.rubber = rubber
-        self.plays_cards = plays_cards
+        self.unit = unit
+        self._plays_cards = plays_cards
+        self._stand_ins = stand_ins
+
+        # The position, which only `call` and `play_code` change.
         self.hands = piles_of(board.deal)
         self.auction = Auction(board.dealer)
+        self.auction_codes = b""
+        self.explanations: dict[int, str] = {}
+        self.chooser = board.dealer
+        self.is_over = False
         self.contract: Contract | None = None
         self.play: Play | None = None
         self.packed: PackedPlay | None = None
         self.dummy = -1
-        self.chooser = board.dealer
-        # Who chooses each hand's cards; the seats that play their partners' contracts; and the one that does so here.
-        self.choosers: Sequence[Seat] = ()
-        self.stand_ins: tuple[Seat, ...] = ()
+        # The seat that plays its partner's contract here, and the seat that chooses each hand's cards.
         self.stand_in: Seat | None = None
-        self.is_over = False
-        self.explanations: dict[int, str] = {}
+        self._choosers: Sequence[Seat] = ()
+
+        # What the room records for the log.
         self.notes: dict[int, str] = {}
         self.faults: list[Fault] = []
-        # The seconds for each action, and those that the seat on turn has had already, in a request that failed.
-        self.times: list[list[float]] = [[], [], [], []]
-        self.spent = 0.0
-        # Under --deal-time, the seconds that each seat has left: minus infinity once it has been charged for that.
-        self.banks: list[float] | None = None
-        self.auction_codes = b""
-        # The view's own cache, for all seats and for each, emptied when an explanation or the contract arrives.
+        self.times = DealTimes()
+
+        # The cache of `view.py`, for all seats and for each. It is emptied when an explanation or the contract arrives.
         self.view_common = b""
         self.view_starts = [b""] * 4
 
@@ -100,6 +112,15 @@ class Table:
     @property
     def acting(self) -> Seat:
         return self.play.turn if self.play else self.auction.turn
+
+    @property
+    def legal_choices(self) -> Sequence[Call | Card]:
+        return self.auction.legal_calls if self.play is None else self.play.legal_cards
+
+    @property
+    def default_choice(self) -> Call | Card:
+        """What the referee does for a seat after a fault. The bot could have chosen it, so a fault gains nothing."""
+        return Call.PASS if self.play is None else self.play.legal_cards[0]
 
     def call(self, call: Call, explanation: str = "") -> None:
         """Raises `IllegalCall` and changes nothing, or moves on."""
@@ -113,7 +134,7 @@ class Table:
         if auction.is_over:
             self.contract = contract = auction.contract
             self.view_common, self.view_starts = b"", [b""] * 4
-            if contract is None or not self.plays_cards:
+            if contract is None or not self._plays_cards:
                 self.is_over = True
             else:
                 self.play = Play(self.board.deal, contract)
@@ -121,8 +142,8 @@ class Table:
                 self.hands = self.packed.hands
                 self.dummy = contract.dummy.index
                 self.chooser = self.play.turn
-                self.choosers = _choosers(contract, self.stand_ins)
-                self.stand_in = contract.dummy if contract.dummy in self.stand_ins else None
+                self._choosers = _choosers(contract, self._stand_ins)
+                self.stand_in = contract.dummy if contract.dummy in self._stand_ins else None
 
     def play_card(self, card: Card) -> None:
         """Raises `IllegalCard` and changes nothing, or moves on."""
@@ -135,23 +156,10 @@ class Table:
         packed = self.packed
         if packed is None or not packed.add(code):
             return False
-        self.chooser = self.choosers[packed.turn]
+        self.chooser = self._choosers[packed.turn]
         self.is_over = not packed.legal
         return True
 
-    def act_for_seat(self) -> None:
-        """What the referee does after a fault. The bot could have chosen it, so a fault gains nothing."""
-        self.spent = 0.0
-        self.make(Call.PASS if self.play is None else self.play.legal_cards[0])
-
     def make(self, choice: Call | Card, explanation: str = "") -> None:
+        """Raises `IllegalAction` and changes nothing, or moves on."""
         self.call(choice, explanation) if isinstance(choice, Call) else self.play_card(choice)
-
-    def thinking(self) -> BySeat[Thinking]:
-        # To the microsecond, without `round`, which goes by way of decimal digits.
-        return BySeat(
-            *[
-                Thinking(len(times), int(sum(times) * 1e6 + 0.5) / 1e6, int(max(times or (0,)) * 1e6 + 0.5) / 1e6)
-                for times in self.times
-            ]
-        )

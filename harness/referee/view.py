@@ -97,11 +97,10 @@ def turn(table: Table) -> bytes:
     return _card_frames(len(seen))[count] + seen + _CARD_DUE[play.turn][count] + legal
 
 
-def timed_turn(table: Table) -> bytes:
+def timed_turn(table: Table, seconds_left: float) -> bytes:
     """As `turn`, with what is left of the seat's bank."""
-    assert table.banks is not None
     message = pb.Turns.FromString(turn(table))
-    message.turns[0].time_left_ms = max(0, int(1000 * (table.banks[table.chooser.index] - table.spent)))
+    message.turns[0].time_left_ms = int(1000 * seconds_left)
     return message.SerializeToString()
 
 

@@ -7,7 +7,7 @@ from textwrap import indent
 from harness.check.diagram import diagram
 from harness.check.positions import Position
 from harness.common.text import plural, printable
-from harness.workbench.replay import Decision
+from harness.workbench.replay import LoggedDecision
 from harness.workbench.replaying import KINDS, Findings, kind_of
 
 _MOST_SHOWN = 5
@@ -25,8 +25,8 @@ def replayed(found: Findings) -> str:
     return printable("\n".join(lines))
 
 
-def _place(decision: Decision) -> str:
-    deal = decision.deal
+def _place(decision: LoggedDecision) -> str:
+    deal = decision.source
     redeal = f", deal {deal.index}" if deal.index > 1 else ""
     return (
         f"board {deal.number}{redeal}, match {deal.match}, {deal.room} room, action {decision.action}, {decision.seat}"
@@ -46,11 +46,11 @@ def _diff(found: Findings) -> Iterator[str]:
             yield ""
 
 
-def _position(decision: Decision) -> Iterator[str]:
-    deal, action = decision.deal, decision.action
+def _position(decision: LoggedDecision) -> Iterator[str]:
+    deal, action = decision.source, decision.action
     told = {place: text for place, text in deal.explanations.items() if place < action}
     cards = deal.play[: max(0, action - len(deal.calls))]
-    position = Position(deal.board, deal.auction[:action], cards, told, rubber=decision.replay.rubber)
+    position = Position(deal.board, deal.auction[:action], cards, told, rubber=decision.recording.rubber)
     yield f"── {_place(decision)} ".ljust(72, "─")
     yield diagram(position) + "\n"
     for label, choice, note in (("Was", decision.was, deal.notes.get(action)), ("Now", decision.now, decision.note)):

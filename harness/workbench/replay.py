@@ -1,8 +1,7 @@
-"""Puts the decisions of a run to a bot again, with the views of the run, and notes where it chooses otherwise."""
+"""Seats a bot as it sat in a run, and puts the run's decisions to it again with the same views."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 
 from msgspec import structs
@@ -11,73 +10,50 @@ from harness.bots.connection import Connection, hello, start
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.launcher import Launcher
 from harness.common.errors import StartError
+from harness.common.tasks import all_of
 from harness.config.options import Settings
-from harness.protocol.codes import CARD
-from harness.referee.chair import Chair
-from harness.referee.replay import Replay, with_rubbers
-from harness.referee.room import all_of
-from harness.referee.seat import Ledger, Player, Steps
+from harness.referee.player import Player
+from harness.referee.replay import Decision, Recording, ReplayDirector, logged_recording, with_rubbers
+from harness.referee.room import Room
 from harness.referee.table import Table
-from harness.rules import Call, Card, Seat
+from harness.rules import Seat
 from harness.runs.lines import DealRecord, Fault
 from harness.runs.state import State
 from harness.runs.tally import Tally
 
 _MOST_TABLES = 512
+# A decision of a deal in a run's log.
+LoggedDecision = Decision[DealRecord]
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """`now` is the referee's choice where there is a `fault`. `place` tells the turn apart for a debugger."""
-
-    deal: DealRecord
-    replay: Replay
-    seat: Seat
-    action: int
-    was: Call | Card
-    now: Call | Card
-    note: str
-    fault: Fault | None
-    place: tuple[int, int]
-
-
-class _Asked(Table):
-    """While it `is_asked`, a legal action is noted and not made, since play must go on as the log has it."""
-
-    __slots__ = ("answer", "fault", "is_asked")
-
-    def __init__(self, *arguments: object) -> None:
-        super().__init__(*arguments)  # type: ignore[arg-type]
-        self.is_asked = False
-        self.answer: Call | Card = Call.PASS
-        self.fault: Fault | None = None
-
-    def call(self, call: Call, explanation: str = "") -> None:
-        if not self.is_asked or call not in self.auction.legal_calls:
-            return super().call(call, explanation)
-        self.answer = call
-
-    def play_code(self, code: int) -> bool:
-        if not self.is_asked or self.packed is None or not 0 < code < 53 or code not in self.packed.legal:
-            return not self.is_asked and super().play_code(code)
-        self.answer = CARD[code]
-        return True
-
-
-class Quit(Exception):
+class DebuggerQuit(Exception):
     """The author has left the debugger."""
 
 
+class _Director(ReplayDirector[DealRecord]):
+    """Stops the replay when the bot no longer starts, or when its author leaves the debugger."""
+
+    is_debugged = False
+
+    def charge(self, table: Table, fault: Fault, is_breakdown: bool) -> None:
+        if fault.fatal:
+            raise StartError(fault.detail.removeprefix("no longer starts. "))
+        if self.is_debugged and (fault.kind == "crash" or "BdbQuit" in fault.detail):
+            raise DebuggerQuit
+
+
 @dataclass
-class Replayer(Ledger):
-    """`wanted` chooses deals, and `hear` is given each decision. With `is_debugged`, one bot thinks at a time."""
+class Replayer:
+    """Replays an entrant's matches. `wanted` chooses deals, and `hear` is given each decision.
+
+    With `is_debugged`, deals are played one at a time, and the bot may take as long as it likes.
+    """
 
     state: State
     entrant: Entrant
     wanted: Callable[[DealRecord], bool]
-    hear: Callable[[Decision], None]
+    hear: Callable[[LoggedDecision], None]
     is_debugged: bool = False
-    _deals_begun: int = field(default=0, init=False)
 
     async def run(self, tallies: Sequence[Tally]) -> None:
         async with Launcher() as launcher:
@@ -85,40 +61,46 @@ class Replayer(Ledger):
                 await part.endpoint.prepare(launcher, part.name)
             for tally in tallies:
                 for room in tally.pairing.rooms:
-                    await self._room(launcher, tally, room)
+                    deals = (deal for deal in self.state.deals([tally], begun=True) if deal.room == room)
+                    recordings = (
+                        logged_recording(self.state, deal, rubber)
+                        for deal, rubber in with_rubbers(self.state.run, deals)
+                        if self.wanted(deal)
+                    )
+                    if first := next(recordings, None):
+                        await self._replay_room(launcher, tally.pairing.seated(room), chain([first], recordings))
 
-    def charge(self, table: Table | None, fault: Fault, is_breakdown: bool) -> None:
-        if self.is_debugged and (fault.kind == "crash" or "BdbQuit" in fault.detail):
-            raise Quit
-        if isinstance(table, _Asked):
-            table.fault = fault
-
-    async def _room(self, launcher: Launcher, tally: Tally, room: str) -> None:
-        deals = with_rubbers(
-            self.state.run, (deal for deal in self.state.deals([tally], begun=True) if deal.room == room)
-        )
-        to_come = (Replay(self.state, deal, rubber) for deal, rubber in deals if self.wanted(deal))
-        if (first := next(to_come, None)) is None:
-            return
-        seats = [seat for seat in Seat if tally.pairing.seated(room)[seat.index] == self.entrant.name]
-        made: dict[tuple[Seat, str], Chair] = {}
-        chairs = {}
-        for seat, is_play in ((seat, is_play) for seat in seats for is_play in self.state.run.settings.phases):
-            part = self.entrant.part_for(seat, is_play)
-            if (seat, part.name) not in made:
-                made[seat, part.name] = self._chair(launcher, tally, room, seat, part)
-            chairs[seat, is_play] = made[seat, part.name]
+    async def _replay_room(
+        self, launcher: Launcher, names: Sequence[str], recordings: Iterable[Recording[DealRecord]]
+    ) -> None:
+        """`names` is who sat in each seat of the room."""
+        by_part: dict[tuple[Seat, str], Player] = {}
+        seated: dict[tuple[Seat, bool], Player] = {}
+        for seat in (seat for seat in Seat if names[seat.index] == self.entrant.name):
+            for is_play in self.state.run.settings.phases:
+                part = self.entrant.part_for(seat, is_play)
+                if (seat, part.name) not in by_part:
+                    by_part[seat, part.name] = self._player(launcher, names, seat, part)
+                seated[seat, is_play] = by_part[seat, part.name]
+        seats = [(seated.get((seat, False)), seated.get((seat, True))) for seat in Seat]
+        room = Room(seats, Settings(tables=1 if self.is_debugged else _MOST_TABLES))
+        director = _Director(recordings, seated, self.hear)
+        director.is_debugged = self.is_debugged
+        room.begin(director)
         try:
-            await self._together([(chair, chair.player.sit_down()) for chair in made.values()])
-            await self._play(chain([first], to_come), chairs)
+            await all_of([player.sit_down() for player in room.players])
+            for player in room.players:
+                if player.start_error is not None:
+                    raise StartError(player.start_error)
+            await room.play()
         finally:
-            await all_of([chair.connection.close() for chair in made.values() if chair.connection])
+            await all_of([player.connection.close() for player in room.players if player.connection])
 
-    def _chair(self, launcher: Launcher, tally: Tally, room: str, seat: Seat, part: Entrant) -> Chair:
+    def _player(self, launcher: Launcher, names: Sequence[str], seat: Seat, part: Entrant) -> Player:
         run = self.state.run
-        names = tally.pairing.seated(room)[1 - seat.index % 2 :: 2]
         opponents = [
-            Entrant(name=name, endpoint=Endpoint(spec=""), system=self.state.bots[name].system) for name in names
+            Entrant(name=name, endpoint=Endpoint(spec=""), system=self.state.bots[name].system)
+            for name in names[1 - seat.index % 2 :: 2]
         ]
         greeting = hello(part, seat, opponents, run.format, run.settings)
         # The bot is told of the run's clock, and is not held to it.
@@ -126,55 +108,12 @@ class Replayer(Ledger):
         hang_time = None if self.is_debugged else _hang_time(own)
         settings = structs.replace(own, move_time=None, deal_time=None, hang_time=hang_time)
 
-        async def seated(again: bool) -> Connection:
+        async def start_bot(is_restart: bool) -> Connection:
             connection = await start(launcher, part, greeting, settings.start_time)
-            await connection.take_seat(again)
+            await connection.take_seat(is_restart)
             return connection
 
-        player = Player(seat, settings)
-        player.ledger = self
-        return Chair(player, seated)
-
-    async def _play(self, to_come: Iterator[Replay], chairs: dict[tuple[Seat, bool], Chair]) -> None:
-        distinct = list(dict.fromkeys(chairs.values()))
-        most = 1 if self.is_debugged else min(_MOST_TABLES, *(chair.player.max_tables for chair in distinct))
-        # Each table's next decision, and the means to go on to the one after.
-        waiting: list[tuple[Replay, _Asked, Call | Card, Iterator[Call | Card]]] = []
-
-        def announce(replay: Replay, table: Table) -> None:
-            for chair in distinct:
-                chair.player.announce(table, replay.deal.score_ns if table.is_over else None)
-
-        def go_on(replay: Replay, table: _Asked, choices: Iterator[Call | Card]) -> None:
-            for was in choices:
-                if (table.chooser, table.play is not None) in chairs:
-                    return waiting.append((replay, table, was, choices))
-
-        while True:
-            while len(waiting) < most and (replay := next(to_come, None)):
-                self._deals_begun += 1
-                table = replay.table(self._deals_begun, _Asked)
-                go_on(replay, table, replay.decisions(table, partial(announce, replay)))
-            await self._together([(chair, chair.player.send_updates()) for chair in distinct])
-            if not waiting:
-                return
-            asked, waiting = waiting, []
-            tables: dict[Chair, list[Table]] = {chair: [] for chair in distinct}
-            for _, table, _, _ in asked:
-                table.is_asked, table.fault = True, None
-                tables[chairs[table.chooser, table.play is not None]].append(table)
-            await self._together([(chair, chair.player.ask(some)) for chair, some in tables.items()])
-            for replay, table, was, choices in asked:
-                table.is_asked, action = False, table.action_number
-                found = table.answer, table.notes.get(action, ""), table.fault, (table.deal_id, action)
-                self.hear(Decision(replay.deal, replay, table.chooser, action, was, *found))
-                go_on(replay, table, choices)
-
-    async def _together(self, work: Sequence[tuple[Chair, Steps[object]]]) -> None:
-        await all_of([chair.run(steps) for chair, steps in work])
-        for chair, _ in work:
-            if chair.player.absence is not None:
-                raise StartError(chair.player.absence.removeprefix("no longer starts. "))
+        return Player(seat, settings, start_bot)
 
 
 def _hang_time(settings: Settings) -> float | None:

@@ -28,7 +28,7 @@ from harness.runs.lines import BotRecord, DealRecord
 from harness.runs.provenance import is_signed
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.workbench.replay import Decision, Quit, Replayer
+from harness.workbench.replay import DebuggerQuit, LoggedDecision, Replayer
 
 KINDS = ("openings", "calls without competition", "competitive calls", "opening leads", "declarer play", "defence")
 
@@ -40,7 +40,7 @@ class Findings:
     name: str
     keeps_all: bool
     asked: Counter[str] = field(default_factory=Counter)
-    kept: list[Decision] = field(default_factory=list)
+    kept: list[LoggedDecision] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,18 +50,18 @@ class Findings:
         }
 
     @property
-    def changed(self) -> list[Decision]:
+    def changed(self) -> list[LoggedDecision]:
         return [each for each in self.kept if each.now is not each.was]
 
 
-def _where(decision: Decision) -> dict[str, Any]:
-    deal = decision.deal
+def _where(decision: LoggedDecision) -> dict[str, Any]:
+    deal = decision.source
     where = {"match": deal.match, "room": deal.room, "unit": deal.unit, "index": deal.index, "board": deal.number}
     return where | {"seat": decision.seat.value, "action": decision.action}
 
 
-def kind_of(decision: Decision) -> str:
-    deal, action = decision.deal, decision.action
+def kind_of(decision: LoggedDecision) -> str:
+    deal, action = decision.source, decision.action
     if action >= len(deal.calls):
         declares = deal.declarer in (decision.seat, decision.seat.partner)
         return KINDS[3 if action == len(deal.calls) else 4 if declares else 5]
@@ -110,19 +110,25 @@ def _ask_again(
         _debugged(state, entrant, "", ())
     found, total, seen = Findings(name, options.board is not None), sum(tally.units for tally in tallies), set()
 
-    def hear(decision: Decision) -> None:
+    def hear(decision: LoggedDecision) -> None:
         if options.action in (None, decision.action):
             found.asked[kind_of(decision)] += 1
             if found.keeps_all or decision.fault or decision.now is not decision.was:
                 found.kept.append(decision)
         if decision.action < 8 and not found.keeps_all:
-            seen.add((decision.deal.match, decision.deal.room, decision.deal.unit))
+            seen.add((decision.source.match, decision.source.room, decision.source.unit))
             watcher.progressed("Replayed", min(total, len(seen) // len(tallies[0].pairing.rooms)), total)
 
     with contextlib.closing(watcher):
         see_through(partial(Replayer(state, entrant, wanted, hear).run, tallies))
     found.kept.sort(
-        key=lambda each: (each.deal.match, each.deal.unit, each.deal.room != "open", each.deal.index, each.action)
+        key=lambda each: (
+            each.source.match,
+            each.source.unit,
+            each.source.room != "open",
+            each.source.index,
+            each.action,
+        )
     )
     if options.action is not None and not found.kept:
         raise InputError(f"--action {options.action}: {name} was not asked for that action of board {options.board}.")
@@ -191,12 +197,12 @@ def _debug(state: State, entrant: Entrant, found: Findings) -> None:
     stops = found.changed or (found.kept if found.keeps_all else [])
     if not errors and not stops:
         return say("No decision changed and none raised an exception. To stop at one, add --board N.")
-    by_deal: dict[int, list[Decision]] = {}
+    by_deal: dict[int, list[LoggedDecision]] = {}
     for each in errors[:1] or stops:
-        by_deal.setdefault(id(each.deal), []).append(each)
-    with _terminal() as descriptors, contextlib.suppress(Quit):
+        by_deal.setdefault(id(each.source), []).append(each)
+    with _terminal() as descriptors, contextlib.suppress(DebuggerQuit):
         for decisions in by_deal.values():
-            deal = decisions[0].deal
+            deal = decisions[0].source
             say(f"Board {deal.number} of match {deal.match}, {deal.room} room. `turn` is the view; c goes on, q quits.")
             bot = _debugged(
                 state, entrant, descriptors, () if errors else tuple((1, each.action) for each in decisions)
@@ -210,7 +216,7 @@ class _Done(Exception):
     pass
 
 
-def _leave_after(action: int, decision: Decision) -> None:
+def _leave_after(action: int, decision: LoggedDecision) -> None:
     if decision.action >= action:
         raise _Done
 

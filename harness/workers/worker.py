@@ -12,14 +12,14 @@ from harness.bots.link import LinkError
 from harness.bots.pool import Pool
 from harness.common import machine
 from harness.common.errors import StartError
+from harness.common.tasks import all_of
 from harness.protocol import bot_pb2 as pb
-from harness.referee.chair import Chair
-from harness.referee.ledger import FaultCount
-from harness.referee.room import Room, all_of
-from harness.referee.seat import Player
+from harness.referee.match import FaultCount, MatchDirector
+from harness.referee.player import Player
+from harness.referee.room import Room
 from harness.rules import Contract, Deal, Seat
 from harness.rules.formats import UnitScore
-from harness.runs.lines import OPEN, Pairing, team_at
+from harness.runs.lines import OPEN, DealRecord, Pairing, team_at
 from harness.runs.log import encode
 from harness.workers.slices import Emit, Match, Played, Slice, Solved, Trial, Tried, TryOut, output_name
 
@@ -32,7 +32,7 @@ def _hello(event: Match | TryOut, pairing: Pairing, room: str, seat: Seat, part:
 class LocalWorker:
     def __init__(self, launcher: Launcher) -> None:
         self._pool = Pool(launcher)
-        self._rooms: list[Room] = []
+        self._rooms: dict[str, Room] = {}
         self._seated: object = None
         # Deals' ids carry on from match to match, since a bot that is kept may remember by them.
         self._last_id = 0
@@ -97,13 +97,16 @@ class LocalWorker:
         self._leave_rooms()
         await (self._pool.abort() if at_once else self._pool.dismiss())
 
+    @property
+    def _players(self) -> list[Player]:
+        return [player for room in self._rooms.values() for player in room.players]
+
     def _leave_rooms(self) -> list[Connection]:
-        chairs = [chair for room in self._rooms for chair in room.chairs]
-        connections = [chair.connection for chair in chairs if chair.connection and not chair.connection.is_stopped]
+        connections = [each.connection for each in self._players if each.connection and not each.connection.is_stopped]
         for connection in connections:
             self._pool.keep(connection)
-        self._last_id = max([self._last_id, *(room.deals_begun for room in self._rooms)])
-        self._rooms, self._seated = [], None
+        self._last_id = max([self._last_id, *(room.last_deal_id for room in self._rooms.values())])
+        self._rooms, self._seated = {}, None
         return connections
 
     async def _seat(self, match: Match) -> None:
@@ -113,55 +116,71 @@ class LocalWorker:
         await self._pool.make_room(match.entrants, match.cards, match.keeping)
         self._seated = match.pairing, match.absent
         for room in match.pairing.rooms:
-            chairs = [self._chairs(match, room, seat) for seat in Seat]
-            self._rooms.append(Room(room, match.pairing, match.settings, chairs, self._last_id))
+            seats = [self._seat_players(match, room, seat) for seat in Seat]
+            self._rooms[room] = Room(seats, match.settings, self._last_id)
         places = asyncio.Semaphore(match.starts_at_once)
 
-        async def sit_down(chair: Chair) -> None:
+        async def sit_down(player: Player) -> None:
             async with places:
-                await chair.run(chair.player.sit_down())
+                await player.sit_down()
 
-        await all_of([sit_down(chair) for room in self._rooms for chair in room.chairs])
+        await all_of([sit_down(player) for player in self._players])
 
-    def _chairs(self, match: Match, room: str, seat: Seat) -> tuple[Chair, Chair]:
-        """The one that is asked for calls and the one that is asked for cards, which are usually the same."""
+    def _seat_players(self, match: Match, room: str, seat: Seat) -> tuple[Player, Player]:
+        """The player that is asked for calls and the one that is asked for cards, which are usually the same."""
         entrant, phases = match.entrants[match.pairing.seated(room)[seat.index]], match.settings.phases
-        bidder, player = entrant.part_for(seat, phases[0]), entrant.part_for(seat, phases[-1])
-        chair = self._chair(match, room, seat, bidder)
-        return chair, chair if player is bidder else self._chair(match, room, seat, player)
+        for_calls, for_cards = entrant.part_for(seat, phases[0]), entrant.part_for(seat, phases[-1])
+        bidder = self._player(match, room, seat, for_calls)
+        return bidder, bidder if for_cards is for_calls else self._player(match, room, seat, for_cards)
 
-    def _chair(self, match: Match, room: str, seat: Seat, entrant: Entrant) -> Chair:
+    def _player(self, match: Match, room: str, seat: Seat, entrant: Entrant) -> Player:
         greeting, settings = _hello(match, match.pairing, room, seat, entrant), entrant.own_settings(match.settings)
 
         output = match.outputs / output_name(entrant.name, match.pairing.number, room, seat)
         take = partial(self._pool.take, entrant, greeting, match.cards, settings.start_time, output=output)
         is_absent = (entrant.team or entrant.name) in match.absent
-        return Chair(Player(seat, settings, entrant.endpoint.is_person, is_absent), take)
+        return Player(seat, settings, take, entrant.endpoint.is_person, is_absent)
 
     async def _play(self, piece: Slice, emit: Emit) -> Played:
-        began, rooms, settings = time.monotonic(), self._rooms, piece.match.settings
-        dealt_before = sum(room.deals_begun for room in rooms)
+        began, rooms, settings = time.monotonic(), self._rooms.values(), piece.match.settings
+        dealt_before = sum(room.last_deal_id for room in rooms)
         faults = FaultCount(settings.max_faults, piece.faults)
         for deal in (deal for unit in piece.begun.values() for deal in unit.deals):
             for fault in deal.faults:
                 faults.add(team_at(deal.room, fault.seat), deal.unit, bool(fault.fatal))
         is_part = piece.is_taster and all(room.most_tables >= len(piece.units) for room in rooms)
         solver = _Solver(piece.solved)
-        for room in rooms:
-            room.stops_after_a_deal = is_part
-            begun = {number: unit.scores[room.name] for number, unit in piece.begun.items() if room.name in unit.scores}
+
+        def emit_deals(deals: list[DealRecord]) -> None:
+            emit(list(map(encode, deals)))
+
+        for name, room in self._rooms.items():
+            begun = {number: unit.scores[name] for number, unit in piece.begun.items() if name in unit.scores}
             scores = {
                 unit: copy.copy(begun[unit]) if unit in begun else UnitScore(piece.match.format) for unit in piece.units
             }
             scores = {unit: score for unit, score in scores.items() if not score.is_over}
-            room.begin(piece.dealing, scores, faults, lambda deals: emit([*map(encode, deals)]), solver.tricks)
-        if not settings.is_timed:
+            room.begin(
+                MatchDirector(
+                    name,
+                    piece.match.pairing,
+                    settings,
+                    piece.dealing,
+                    scores,
+                    faults,
+                    emit_deals,
+                    solver.tricks,
+                    is_part,
+                )
+            )
+        if settings.is_timed:
+            # The rooms take turns, so that the referee is idle whenever a bot is being timed.
+            playing = list(rooms)
+            while playing:
+                playing = [room for room in playing if await room.step()]
+        else:
             await all_of([room.play() for room in rooms])
-        while not all(room.is_over for room in rooms):
-            # On a clock the rooms take turns, so that the referee is idle whenever a bot is being timed.
-            for room in rooms:
-                await room.step()
-        deals = (sum(room.deals_begun for room in rooms) - dealt_before) / len(rooms)
+        deals = (sum(room.last_deal_id for room in rooms) - dealt_before) / len(rooms)
         seconds = time.monotonic() - began
         return Played(seconds, faults.last_unit is not None, piece.solved, deals, is_part, solver.seconds)
 

@@ -11,7 +11,7 @@ from harness.bots.bluechip.switches import Switches
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
 from harness.referee import judge, view
-from harness.referee.table import Table
+from harness.referee.table import Move, Table
 from harness.rules import Call, Deal, Seat, Vulnerability
 from harness.rules.dealing import Board
 from tests.bluechip.helpers import CLIENT, PLACES
@@ -60,10 +60,15 @@ class Referee:
             if table.is_over:
                 return table, faults
             if table.chooser is Seat.SOUTH:
-                if fault := judge.apply(table, judge.read_actions(self.ask(TURNS, view.turn(table)), 1)[0]):
-                    faults.append(f"{fault.kind}: {fault.detail}")
-                    table.faults.append(fault)
-                    table.act_for_seat()
+                [action] = judge.read_actions(self.ask(TURNS, view.turn(table)), 1)
+                if action.note:
+                    table.notes[table.action_number] = action.note
+                if isinstance(verdict := judge.check(table, action), Move):
+                    table.make(*verdict)
+                else:
+                    faults.append(f"{verdict.kind}: {verdict.detail}")
+                    table.faults.append(verdict)
+                    table.make(table.default_choice)
             elif table.play:
                 table.play_card(chance.choice(table.play.legal_cards))
             else:

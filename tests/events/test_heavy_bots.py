@@ -12,7 +12,7 @@ import pytest
 from harness import api
 from harness.bots.specs import parse_bot
 from harness.config.options import Settings, read_options
-from harness.referee.chair import Chair
+from harness.referee.player import Player
 from tests.bots.classes import Meek, seats
 from tests.sandbox.probes import folder_bot, launch, told, with_launcher
 from tests.support import ROOT, log_lines, wait_for, write_lines
@@ -32,18 +32,18 @@ def limits(monkeypatch):
     """Gives, by bot, the limits that its starts and its requests have had since the last call."""
     from harness.bots import connection
 
-    seen, greet, send = defaultdict(set), connection.greet, Chair.send
+    seen, greet, send = defaultdict(set), connection.greet, Player.send
 
     def greeted(entrant, launched, hello, start_time, *more):
         seen[entrant.name].add(start_time)
         return greet(entrant, launched, hello, start_time, *more)
 
-    def sent(chair, request):
-        seen[chair.connection.entrant.name].add(request.limit)
-        return send(chair, request)
+    def sent(player, request, limit):
+        seen[player.connection.entrant.name].add(player.clock.timeout(limit))
+        return send(player, request, limit)
 
     monkeypatch.setattr(connection, "greet", greeted)
-    monkeypatch.setattr(Chair, "send", sent)
+    monkeypatch.setattr(Player, "send", sent)
     return lambda: {name: sorted(seen.pop(name)) for name in list(seen)}
 
 

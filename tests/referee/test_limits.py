@@ -7,15 +7,15 @@ from harness import api
 from harness.bots.ports import reserve_port
 from harness.protocol import LARGEST_REQUEST
 from harness.referee import view
-from harness.referee.ledger import FaultCount
-from harness.referee.seat import fitting
+from harness.referee.batching import count_that_fits
+from harness.referee.match import FaultCount
 from tests.bots.classes import seats
 from tests.support import log_lines, write_bot
 
 
 def test_a_request_is_split_by_bytes():
     items = [b"x" * 40_000] * 100
-    count = fitting(items)
+    count = count_that_fits(items)
     assert len(view.request(2, items[:count])) <= LARGEST_REQUEST < len(view.request(2, items[: count + 1]))
 
 

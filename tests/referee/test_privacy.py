@@ -10,10 +10,9 @@ import pytest
 from harness import api
 from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
-from harness.referee.chair import Chair
-from harness.referee.ledger import FaultCount
+from harness.referee.match import FaultCount, MatchDirector
+from harness.referee.player import Player
 from harness.referee.room import Room
-from harness.referee.seat import Player
 from harness.rules import Auction, Deal, Format, Hand, IllegalCard, Play, Seat, Vulnerability
 from harness.rules.dealing import Board, Dealing
 from harness.rules.formats import UnitScore
@@ -79,16 +78,17 @@ class ScriptedLink:
 
 
 async def streams(scripts, steps, subscription):
-    links, chairs, settings = [ScriptedLink(scripts) for _ in Seat], [], Settings()
+    links, seats, settings = [ScriptedLink(scripts) for _ in Seat], [], Settings()
     for seat, link in zip(Seat, links, strict=True):
         ready = pb.Ready(max_tables=64, subscription=subscription)
         connection = SimpleNamespace(link=link, ready=ready)
-        chair = Chair(Player(seat, settings), lambda _, connection=connection: asyncio.sleep(0, connection))
-        await chair.run(chair.player.sit_down())
-        chairs.append((chair, chair))
+        player = Player(seat, settings, lambda _, connection=connection: asyncio.sleep(0, connection))
+        await player.sit_down()
+        seats.append((player, player))
     dealing = Dealing(Format.TEAMS, "privacy", 1, {board.number: board for board, _, _ in scripts})
-    room, faults = Room(OPEN, Pairing(1, 1, ("a",) * 4), settings, chairs), FaultCount(0, (0, 0))
-    room.begin(dealing, {unit: UnitScore(Format.TEAMS) for unit in dealing.given}, faults, lambda deals: None, None)
+    room, faults = Room(seats, settings), FaultCount(0, (0, 0))
+    scores = {unit: UnitScore(Format.TEAMS) for unit in dealing.given}
+    room.begin(MatchDirector(OPEN, Pairing(1, 1, ("a",) * 4), settings, dealing, scores, faults, lambda _: None, None))
     for _ in range(steps):
         await room.step()
     assert faults.last_unit is None

@@ -11,8 +11,7 @@ DEAL = Deal.parse("N:AQ32.KJ4.KQ5.J32 K54.Q532.J43.K54 876.876.T876.AQ6 JT9.AT9.
 
 
 def notrump_by(dealer, stand_ins):
-    table = Table(Board(1, dealer, Vulnerability.NONE, DEAL), 1, (1, 2, 3, 4))
-    table.stand_ins = stand_ins
+    table = Table(Board(1, dealer, Vulnerability.NONE, DEAL), 1, (1, 2, 3, 4), stand_ins=stand_ins)
     for call in ("1NT", "Pass", "Pass", "Pass"):
         table.call(Call.parse(call))
     return table
@@ -24,8 +23,8 @@ def test_it_has_declarers_turns_and_from_the_lead_on_declarers_views():
     while not table.is_over:
         assert table.chooser is (Seat.SOUTH if plain.chooser is Seat.NORTH else plain.chooser)
         assert view.turn(table) == view.turn(plain)
-        table.act_for_seat()
-        plain.act_for_seat()
+        table.make(table.default_choice)
+        plain.make(plain.default_choice)
         for seat in Seat:
             assert view.view(table, seat) == view.view(plain, Seat.NORTH if seat is Seat.SOUTH else seat)
 
@@ -36,5 +35,5 @@ def test_nothing_changes_when_it_defends_or_declares():
         while not table.is_over:
             assert table.chooser is plain.chooser
             assert all(view.view(table, seat) == view.view(plain, seat) for seat in Seat)
-            table.act_for_seat()
-            plain.act_for_seat()
+            table.make(table.default_choice)
+            plain.make(plain.default_choice)

@@ -94,7 +94,7 @@ def test_the_longest_auction():
     table = random_table(random.Random(2))
     for word in ("P P P" + " bid P P X P P XX P P" * 35 + " P").split():
         table.call(next(c for c in table.auction.legal_calls if c.is_bid) if word == "bid" else Call.parse(word), "é")
-    table.act_for_seat()
+    table.make(table.default_choice)
     assert len(table.auction) == 319
     check(table)
 

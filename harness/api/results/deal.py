@@ -99,9 +99,10 @@ class PlayedDeal(DealFields):
 
     def turns(self) -> Iterator[tuple["Turn", Call | Card]]:
         """Each turn that a bot was sent, and the call or card that was then made."""
-        from harness.referee.replay import Replay
+        from harness.referee.replay import logged_recording
 
-        return Replay(*self._replayed).turns()
+        recording = logged_recording(*self._replayed)
+        return recording.turns(deal_id=(recording.source.unit - 1) * 256 + recording.source.index)
 
     def __repr__(self) -> str:
         result = f"{self.contract} by {self.declarer}, {self.tricks} tricks" if self.contract else "passed out"

@@ -5,9 +5,8 @@ import random
 import pytest
 
 from harness.protocol import bot_pb2 as pb
-from harness.referee.seat import Broken
 from harness.rules import Call, Seat
-from tests.referee.scripted import Scripted, new_tables, opening, response
+from tests.referee.scripted import Broken, Scripted, opening, response
 
 EVERY_ACTION = pb.SUBSCRIPTION_EVERY_ACTION
 
@@ -44,8 +43,9 @@ def test_a_failure_that_no_turn_repeats_is_one_fault_outside_any_turn():
 
 
 def test_a_bot_that_died_between_requests_is_charged_and_still_gets_its_turn():
-    replies = iter([crash(None), opening([1], 0.25)])
-    seat = Scripted().ask(lambda _: next(replies))
+    seat = Scripted()
+    seat.die()
+    seat.ask(lambda units: opening(units, 0.25))
     assert (seat.calls, seat.faults, seat.times, seat.starts) == (["1C"], [(1, "crash", None)], [0.25], 2)
 
 
@@ -53,7 +53,7 @@ def test_a_bot_that_no_longer_starts_is_tried_once_and_charged_once():
     seat = Scripted(3)
     seat.ready = "Its file is gone."
     seat.ask(lambda _: crash())
-    seat.player.charge_absence(), seat.player.charge_absence()
+    seat.ask(opening, tables=[])
     assert (seat.calls, seat.sent, seat.starts) == (["Pass"] * 3, [[1]], 2)
     assert seat.faults == [(1, "crash", 0), (1, "crash", None)] and seat.count.last_unit == 1
     assert seat.tables[0].faults[1].fatal and "Its file is gone." in seat.tables[0].faults[1].detail
@@ -61,7 +61,6 @@ def test_a_bot_that_no_longer_starts_is_tried_once_and_charged_once():
 
 def test_a_bot_that_has_forfeited_is_not_started_asked_or_charged():
     seat = Scripted(2, has_forfeited=True).ask(opening)
-    seat.player.charge_absence()
     assert (seat.calls, seat.starts, seat.sent, seat.faults, seat.times) == (["Pass"] * 2, 0, [], [], [])
 
 
@@ -70,7 +69,7 @@ def test_units_beyond_a_forfeit_are_not_asked_and_breakdowns_past_the_limit_cost
     assert (seat.calls, seat.sent) == (["1C", "Pass", ""], [[1], [2]])
     for call in ("1S", "Pass", "Pass"):
         seat.tables[1].call(Call.parse(call))
-    seat.run(seat.player.ask(seat.tables[1:2]), opening)
+    seat.ask(opening, seat.tables[1:2])
     assert (seat.calls[1], seat.sent, seat.starts) == ("Pass 1S Pass Pass Pass", [[1], [2]], 1)
     assert seat.faults == [(2, "crash", 0)]
 
@@ -119,9 +118,9 @@ def test_the_overrun_of_a_late_update_comes_off_the_next_turn():
 
 def test_a_bank_pays_once_for_a_late_update():
     seat = Scripted(subscription=EVERY_ACTION, move_time=1, deal_time=2)
-    seat.tables[0].banks = [2.0] * 4
     seat.tell(lambda _: (b"", 1.5)).ask(lambda units: opening(units, 0.25))
-    assert (seat.calls, seat.faults, seat.tables[0].banks[0]) == (["1C"], [(1, "timeout", None)], 0.25)
+    left = seat.player.clock.bank_left(seat.tables[0].times)
+    assert (seat.calls, seat.faults, left) == (["1C"], [(1, "timeout", None)], 0.25)
 
 
 def test_on_a_clock_a_request_holds_no_more_than_the_bot_works_on_at_once():
@@ -176,8 +175,6 @@ class Erratic:
         rng = self.rng
         if rng.random() < 0.01:
             self.seat.ready = "It is gone."
-        if rng.random() < 0.04:
-            return crash(None)
         seconds, actions = rng.choice((0, 0, 0, 0.25, 0.5, 0.75, 1, 1.25, 3)), []
         for unit in units:
             self.waited[unit] = self.waited.get(unit, 0) + seconds
@@ -195,23 +192,26 @@ class Erratic:
 def test_whatever_the_replies_each_table_moves_on_once_is_timed_once_and_plays_nothing_late(clock):
     rng, seen = random.Random(clock or 0), set()
     for _ in range(60):
-        seat = Scripted(parallel=rng.choice((1, 3, 8)), move_time=clock)
-        seat.tables = new_tables(rng.randint(1, 12))
+        seat = Scripted(rng.randint(1, 12), parallel=rng.choice((1, 3, 8)), move_time=clock)
+        seat.count.add = lambda *_: None  # No forfeit, so that every table counts.
         for _ in range(8):
             for table in seat.tables:
                 while not table.is_over and table.chooser is not Seat.NORTH:
                     table.make(rng.choice(legal(table)[:2]) if table.play or table.action_number < 4 else Call.PASS)
             tables = [table for table in seat.tables if not table.is_over]
-            before = [(table.action_number, len(table.times[0]), legal(table)[0]) for table in tables]
-            seat.run(seat.player.ask(tables), bot := Erratic(seat, rng))
+            before = [(table.action_number, len(table.times.actions[0]), legal(table)[0]) for table in tables]
+            if rng.random() < 0.1:
+                seat.die()
+            seat.ask(bot := Erratic(seat, rng), tables)
 
             for table, (action, timed, default) in zip(tables, before, strict=True):
                 waited, chose = bot.waited.get(table.unit), bot.chose.get(table.unit)
-                times, faults = table.times[0][timed:], [fault for fault in table.faults if fault.action == action]
+                times = table.times.actions[0][timed:]
+                faults = [fault for fault in table.faults if fault.action == action]
                 assert table.action_number == action + 1
                 is_late = clock is not None and (waited or 0) > clock
                 assert latest(table) is (default if is_late or chose is None else chose)
-                if seat.player.absence and not times:
+                if seat.player.start_error and not times:
                     # It was never asked alone, and the referee acts for it without further faults.
                     assert faults == [] and (waited is None or chose is None)
                     seen.add("absent")
