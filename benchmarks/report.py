@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.timing import HARNESS, REPEATS, timed
+from harness.runs.files import REPORT_DEALS, REPORT_NAME
 from harness.runs.state import State
-from harness.web.report import REPORT_NAME, write_report
-from harness.web.report_files import FOLDER_NAME
+from harness.web.report import write_report
 
 BOARDS = 200
 
@@ -49,7 +49,7 @@ def opening_time(report: Path) -> tuple[float, float]:
 
 def write_afresh(state: State) -> float:
     """Seconds of processor time, as at the end of a run."""
-    shutil.rmtree(state.log.folder / FOLDER_NAME, ignore_errors=True)
+    shutil.rmtree(state.log.folder / REPORT_DEALS, ignore_errors=True)
     began = time.process_time()
     write_report(state)
     return time.process_time() - began
@@ -64,7 +64,7 @@ def measure(folder: Path, deals: int) -> None:
     tracemalloc.stop()
     again = timed(HARNESS, "report", folder).processor_seconds
     report = folder / REPORT_NAME
-    beside = sum(path.stat().st_size for path in folder.glob(f"{FOLDER_NAME}/*"))
+    beside = sum(path.stat().st_size for path in folder.glob(f"{REPORT_DEALS}/*"))
     busy, elapsed = opening_time(report)
     print(
         f"{deals:,} deals: at the end of a run {afresh:.2f} s of processor time and {memory / 1e6:.1f} MB, "

@@ -27,7 +27,6 @@ from harness.api.results.check import Checked
 from harness.api.results.explain import Explanation
 from harness.api.results.replay import Replayed
 from harness.config.options import read_options
-from harness.runs.log import LOG_NAME
 
 if TYPE_CHECKING:
     from harness.events.entries import BotLike
@@ -105,13 +104,13 @@ def deal(
     **keywords: Unpack[DealKeywords],
 ) -> Deals:
     """Deals that meet a condition: an expression over north, east, south and west, or a function of them."""
-    from harness.formats.export import save
+    from harness.runs.files import write_output
     from harness.workbench.dealer import deal_where
 
     options = read_options("deal", keywords)
     with contextlib.closing(watcher_for(progress)) as watcher:
         deals = deal_where(where, options.count or 32, options.seed, partial(watcher.progressed, "Dealt"))
     if output is not None:
-        save([deals.to_pbn()], as_path(output), Path(LOG_NAME))
+        write_output(as_path(output), [deals.to_pbn().encode()], options.force)
     watcher.say(f"{len(deals):,} of {deals.tried:,} deals passed ({100 * deals.share:.3g}%). Seed: {deals.seed}")
     return deals

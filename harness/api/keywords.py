@@ -16,6 +16,8 @@ class CheckKeywords(TypedDict, total=False):
     """A seat's bank of time for one deal. Default: none."""
     entries: str | PathLike[str] | None
     """Each folder, .py or .zip in it is an entrant."""
+    force: bool | None
+    """Replace an existing file with other content."""
     hang_time: float | None
     """How long a bot may take to answer with no clock. Default: 120."""
     jobs: int | None
@@ -43,6 +45,8 @@ class CheckKeywords(TypedDict, total=False):
 class DealKeywords(TypedDict, total=False):
     count: int | None
     """Deals to write. Default: 32."""
+    force: bool | None
+    """Replace an existing file with other content."""
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
 

@@ -43,17 +43,27 @@ def verify(path: StrPath, *, seed_hash: str | None = None) -> Verification:
 
 
 def export(
-    run: StrPath, to: str, output: StrPath | IO[bytes] | None = None, *, match: int | None = None, progress: bool = True
+    run: StrPath,
+    to: str,
+    output: StrPath | IO[bytes] | None = None,
+    *,
+    match: int | None = None,
+    force: bool = False,
+    progress: bool = True,
 ) -> str | None:
-    """Writes a run's deals as "pbn", "lin" or "csv", to a path or a binary file; with neither, gives the text."""
-    from harness.formats.export import exported, save
+    """Writes a run's deals as "pbn", "lin" or "csv", to a path or a binary file; with neither, returns the text.
+
+    An existing file with other content is replaced only with `force`.
+    """
+    from harness.formats.export import exported
+    from harness.runs.files import write_output
 
     state = state_of(run)
     pieces = exported(state, to, None if match is None else as_whole_number("match", match), watcher_for(progress).say)
     if output is None:
         return "".join(pieces)
     if isinstance(output, str | os.PathLike):
-        save(pieces, as_path(output), state.log.path)
+        write_output(as_path(output), map(str.encode, pieces), force)
     elif isinstance(output, io.TextIOBase) or not hasattr(output, "writelines"):
         raise InputError(f"output must be a path or a binary file, not {output!r:.80}")
     else:

@@ -36,11 +36,13 @@ def export(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
     ] = None,
     match: Annotated[int | None, typer.Option(metavar="N", help="Only the match of this number.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file with other content.")] = False,
 ) -> None:
     """Write a run's deals as PBN or LIN for bridge programs, or as CSV for a spreadsheet."""
     from harness import api
 
-    api.export(run, to=to, output=sys.stdout.buffer if output in (None, Path("-")) else output, match=match)
+    destination = sys.stdout.buffer if output in (None, Path("-")) else output
+    api.export(run, to=to, output=destination, match=match, force=force)
 
 
 def report(

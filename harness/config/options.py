@@ -145,6 +145,7 @@ class Options(Settings, frozen=True, kw_only=True):
     no_browser: Annotated[bool, Option(None, "Print a person's link without opening it.", "", _PEOPLE)] = False
     case: Annotated[Words, Option("NAME", "Run only this case; repeatable, and * is a wildcard.", "", ("check",))] = ()
     junit: Annotated[Text | None, Option("FILE", "Also write the result as JUnit XML.", "", ("check",))] = None
+    force: Annotated[bool, Option(None, "Replace an existing file with other content.", "", ("check", "deal"))] = False
     board: Annotated[
         Annotated[int, whole(0, 10**9)] | None, Option("N", "Only this board, and show each position.", "", _REPLAY)
     ] = None

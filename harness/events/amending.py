@@ -17,10 +17,10 @@ from harness.common.errors import InputError, UserError
 from harness.common.text import one_line
 from harness.events.engine import see_through
 from harness.events.entries import entry
-from harness.events.folders import ENTRIES
 from harness.events.intake import is_zip, stem, take_in
 from harness.events.plan import confined
 from harness.events.running import entered_again, refuse_copies
+from harness.runs.files import ENTRIES
 from harness.runs.lines import BotRecord, Ruling, now
 from harness.runs.log import Log, LogWriter
 from harness.runs.provenance import sign

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from harness.bots.reaper import remove_folder
 from harness.common.errors import InputError
+from harness.runs.files import ENTRIES
 from harness.runs.log import LOG_NAME, is_unbegun
 
 _RUNS = Path("runs")
-ENTRIES = "entries"
 
 
 class RunFolder:

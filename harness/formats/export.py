@@ -1,7 +1,6 @@
 """A run's deals in another format."""
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from harness.common.errors import InputError, nearest
 from harness.formats.write_csv import write_csv
@@ -26,13 +25,3 @@ def exported(state: State, to: str, match: int | None, say: Callable[[str], None
     if writer is write_lin and len(begun) > 1:
         say("Bridge Base's viewers expect one match in a file: choose it with --match N.")
     return writer(state, begun)
-
-
-def save(pieces: Iterable[str], output: Path, log: Path) -> None:
-    try:
-        if output.name == log.name or (output.exists() and log.exists() and output.samefile(log)):
-            raise InputError(f"{output} is a run's log, or has the name of one. Choose another file for -o.")
-        with output.open("wb") as file:
-            file.writelines(map(str.encode, pieces))
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {error.strerror}.") from None

@@ -220,6 +220,8 @@ class LogWriter:
     @classmethod
     def reopen(cls, path: Path) -> Self:
         """Opens a log to carry on, first cutting a torn last line."""
+        if path.suffix.lower() == ".zip":
+            raise InputError(f"{path} is a zip, which can only be read. Unzip it, and name its folder.")
         writer = cls(path)
         size = end = writer.size
         while end and size - end <= LONGEST_LINE:

@@ -1,4 +1,4 @@
-"""Tells the bots that this user entered here from those that a stranger's log merely names."""
+"""Signs the bots that this user entered on this machine, so that `replay` never runs a stranger's command unasked."""
 
 import contextlib
 import hmac
@@ -10,26 +10,25 @@ from pathlib import Path
 
 import msgspec
 
+from harness.runs.files import SIGNATURES
 from harness.runs.lines import BotRecord
 from harness.runs.log import Log
 
-_NAME = ".made-here"
-
 
 def sign(log: Log, bots: Iterable[BotRecord]) -> None:
-    """Where this fails, `replay` merely needs to be told the bot."""
+    """Records the bots' signatures in the run's folder. If this fails, `replay` just needs to be given --bot."""
     with contextlib.suppress(OSError, RuntimeError):
         if not (path := _key_path()).exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent) as draft, contextlib.suppress(FileExistsError):
                 os.write(draft.fileno(), secrets.token_bytes(32))
                 os.link(draft.name, path)
-        with (log.folder / _NAME).open("ab") as file:
+        with (log.folder / SIGNATURES).open("ab") as file:
             file.writelines(_signature(log, bot) + b"\n" for bot in bots)
 
 
 def is_signed(log: Log, bot: BotRecord) -> bool:
-    with contextlib.suppress(OSError, RuntimeError), (log.folder / _NAME).open("rb") as file:
+    with contextlib.suppress(OSError, RuntimeError), (log.folder / SIGNATURES).open("rb") as file:
         return _signature(log, bot) in file.read(1 << 20).split()
     return False
 

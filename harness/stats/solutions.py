@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.common.errors import InputError
 from harness.rules import Card, IllegalCard, Play
+from harness.runs.files import ANALYSIS_CACHE
 from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.solver.cache import seal
@@ -17,7 +18,6 @@ from harness.solver.pool import answers
 from harness.solver.questions import CASES, Question
 from harness.stats.analysis import Accuracy, DealAnalysis, add_to_bots, analyse
 
-CACHE_NAME = "analysis.cache"
 # A line is a question's key, its answer and, but in the oldest runs, their seal.
 _LINE = re.compile(r"([0-9a-f]{32}) ([0-9a-d]+)(?: (\S+))?\n")
 _HAND = r"\.".join(["A?K?Q?J?T?9?8?7?6?5?4?3?2?"] * 4)
@@ -45,7 +45,7 @@ class Solutions:
     def __init__(self, state: State, folder: Path | None = None) -> None:
         """`folder` is the run's own, if `state` is that of a copy."""
         self._state = state
-        self._path = (folder or state.log.folder) / CACHE_NAME
+        self._path = (folder or state.log.folder) / ANALYSIS_CACHE
         self._answers: dict[str, str] = {}
         with contextlib.suppress(OSError), self._path.open(encoding="latin-1") as file:
             lines = (found.groups() for found in map(_LINE.fullmatch, file) if found)

@@ -9,17 +9,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.common.errors import InputError
+from harness.common.output import replace_file
 from harness.rules.formats import UNIT_NOUN
+from harness.runs.files import REPORT_NAME, is_replaceable
 from harness.runs.state import State
 from harness.stats.solutions import Solutions
 from harness.web.bundle import bundle
 from harness.web.findings import Findings, Json
 from harness.web.report_data import report_data
-from harness.web.report_files import remove_others, replace_file, write_files
+from harness.web.report_files import remove_others, write_files
 from harness.web.report_units import encode, unit_data
 from harness.web.selection import UnitKey, select
 
-REPORT_NAME = "report.html"
+# In the head of every report that any release has written.
+_OWN_PAGE = rb'<title>bridge-harness report</title>|<meta name="boards" '
 _STATIC = Path(__file__).with_name("static")
 _STYLES = ("table.css", "report/page.css", "report/results.css", "report/list.css", "report/board.css")
 _PAGE = """<!doctype html>
@@ -62,6 +65,8 @@ def write_report(state: State, boards: Sequence[int] = (), solutions: Solutions 
     units = [unit_data(state.tallies[match - 1], unit, lines, findings)[0] for (match, unit), lines in held.items()]
     data["opensAt"] = next(iter(_units_of(state, boards[:1])), None)
     try:
+        if not is_replaceable(path, _OWN_PAGE):
+            raise InputError(f"{path} is not a report, so it was left alone. Move it, or move the log.")
         is_whole = len(held) == sum(tally.last_shown for tally in state.counting)
         data |= {"files": None} | findings.in_sum() if is_whole else write_files(state, findings, digest)
         page = _PAGE.format(

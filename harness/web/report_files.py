@@ -7,38 +7,26 @@ what they were made from, so they are written once, and no page or cache can mix
 import contextlib
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from harness.common.output import replace_file
+from harness.runs.files import REPORT_DEALS
 from harness.runs.state import State
 from harness.web.findings import Findings, Json
 from harness.web.report_units import encode, unit_data
 from harness.web.selection import UnitKey
 
-FOLDER_NAME = "report-deals"
 # Of the log's lines, in one file.
 FILE_BYTES = 1_000_000
 _OWN = re.compile(r"([0-9a-f]{16})(-\d+\.js|-list\.js|\.json)")
 
 
-def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
-    """A reader finds the old file or the whole of the new one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-        draft.replace(path)
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-
-
 def write_files(state: State, findings: Findings, reader: str) -> Json:
     """Gives `files`, which tells the page of them, and the findings' sums. `reader` names the page's scripts."""
-    folder, stamp = state.log.folder / FOLDER_NAME, _stamp(state, findings, reader)
+    folder, stamp = state.log.folder / REPORT_DEALS, _stamp(state, findings, reader)
     contents = folder / f"{stamp}.json"
     with contextlib.suppress(OSError, ValueError):
         kept: Json = json.loads(contents.read_bytes())
@@ -56,7 +44,7 @@ def write_files(state: State, findings: Findings, reader: str) -> Json:
 
     try:
         replace_file(folder / f"{stamp}-list.js", _script(rows()))
-        written = {"files": {"prefix": f"{FOLDER_NAME}/{stamp}", "starts": starts}} | findings.in_sum()
+        written = {"files": {"prefix": f"{REPORT_DEALS}/{stamp}", "starts": starts}} | findings.in_sum()
         replace_file(contents, [encode(written)])
     except BaseException:
         # They may have filled the disk.
@@ -67,7 +55,7 @@ def write_files(state: State, findings: Findings, reader: str) -> Json:
 
 def remove_others(state: State, files: Json | None) -> None:
     """Takes away the files of earlier pages."""
-    folder = state.log.folder / FOLDER_NAME
+    folder = state.log.folder / REPORT_DEALS
     stamp = files and files["prefix"].partition("/")[2]
     _remove(path for path in folder.glob("*") if (found := _OWN.fullmatch(path.name)) and found[1] != stamp)
     with contextlib.suppress(OSError):

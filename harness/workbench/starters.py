@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.common.errors import InputError, nearest
+from harness.common.output import replace_file
 from harness.common.text import file_name
 
 STARTERS = Path(__file__).resolve().parents[2] / "reference_bots" / "starters"
@@ -46,7 +47,7 @@ def write_starter(language: str, folder: Path) -> str:
         for path in files:
             path.parent.mkdir(parents=True, exist_ok=True)
         for path, content in files.items():
-            path.write_bytes(content.replace(_PLACEHOLDER, name.encode()))
+            replace_file(path, [content.replace(_PLACEHOLDER, name.encode())])
     except OSError as error:
         raise InputError(f"Cannot write {error.filename}: {error.strerror}. Name another folder.") from None
     return name

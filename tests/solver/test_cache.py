@@ -11,10 +11,11 @@ import pytest
 
 from harness import api
 from harness.common import machine
+from harness.runs.files import ANALYSIS_CACHE
 from harness.runs.state import State
 from harness.solver import cache, dds
 from harness.solver.questions import Question
-from harness.stats.solutions import CACHE_NAME, Solutions
+from harness.stats.solutions import Solutions
 from reference_bots import Beginner, Intermediate
 from tests.formats.runs import write_run
 
@@ -65,17 +66,17 @@ def test_a_run_keeps_its_analysis_and_lends_none_to_the_users_cache(here, file, 
     assert api.report("two", analyse=True, progress=False).read_bytes().count(b'"solved":2') == 1 and not solves
 
     file.unlink()
-    lines = (here / "one" / CACHE_NAME).read_text().splitlines()
+    lines = (here / "one" / ANALYSIS_CACHE).read_text().splitlines()
     # As the first release wrote it.
-    (here / "two" / CACHE_NAME).write_text("".join(" ".join(line.split()[:2]) + "\n" for line in lines))
+    (here / "two" / ANALYSIS_CACHE).write_text("".join(" ".join(line.split()[:2]) + "\n" for line in lines))
     for run in ("one", "two"):
         assert b'"solved":2' in api.report(run, analyse=True, progress=False).read_bytes()
         site = api.publish(run, f"site-{run}")
-        assert b'"solved":2' in (site / "report.html").read_bytes() and not (site / CACHE_NAME).exists()
+        assert b'"solved":2' in (site / "report.html").read_bytes() and not (site / ANALYSIS_CACHE).exists()
     assert not solves and not file.exists()
 
     key, answer, seal = lines[-1].split()
-    (here / "one" / CACHE_NAME).write_text(f"{key} {int(answer[0] == '0')}{answer[1:]} {seal}\n")
+    (here / "one" / ANALYSIS_CACHE).write_text(f"{key} {int(answer[0] == '0')}{answer[1:]} {seal}\n")
     assert not Solutions(State.of(here / "one"))
 
 

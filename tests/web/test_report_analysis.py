@@ -6,10 +6,11 @@ import pytest
 
 from harness.common.errors import InputError
 from harness.rules import Contract, Play, Seat, Strain
+from harness.runs.files import ANALYSIS_CACHE
 from harness.runs.state import State
 from harness.solver import pool, questions
 from harness.stats.analysis import Rate, add_to_bots, analyse
-from harness.stats.solutions import CACHE_NAME, Solutions
+from harness.stats.solutions import Solutions
 from tests.formats.runs import changed, write_run
 
 
@@ -49,7 +50,7 @@ def test_solutions_are_kept_and_a_damaged_one_is_solved_again(tmp_path, monkeypa
     assert solutions_of(tmp_path).accuracy()[1:] == (2, 4)
     before = solutions_of(tmp_path).of(deals[3])
 
-    cache = tmp_path / CACHE_NAME
+    cache = tmp_path / ANALYSIS_CACHE
     cache.write_bytes(cache.read_bytes()[:-9])
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
     monkeypatch.setattr(questions, "trick_table", None)
