@@ -10,5 +10,6 @@ class Bot {
   pb::Hello hello;  // the seat, the scoring, the clock and the bot's options
 
   pb::Call call(const pb::Turn& turn);
+  void explain(const pb::Turn& turn, pb::Action& action);
   pb::Card play(const pb::Turn& turn);
 };

@@ -18,12 +18,13 @@
 
 namespace {
 
-// Answers one turn. An Action can also carry an explanation for the opponents and a note for the log.
+// Answers one turn.
 void act(Bot& bot, const pb::Turn& turn, pb::Action& action) {
   // An exception costs one fault, and the other deals go on.
   try {
     if (turn.legal_calls_size() > 0) {
       action.set_call(bot.call(turn));
+      bot.explain(turn, action);
     } else {
       action.set_card(bot.play(turn));
     }

@@ -2,7 +2,11 @@
 
 package main
 
-import pb "bot/botv1"
+import (
+	"fmt"
+
+	pb "bot/botv1"
+)
 
 // Bot sits in one seat for one match, and plays many deals side by side.
 type Bot struct {
@@ -19,6 +23,24 @@ func (b *Bot) Call(turn *pb.Turn) pb.Call {
 		return pb.Call_CALL_PASS
 	}
 	return lowest[bits/100%uint32(len(lowest))]
+}
+
+// Explain gives what the call promises, for the opponents, and a note, for the log.
+// `check` holds you to your promises.
+func (b *Bot) Explain(turn *pb.Turn, call pb.Call) *pb.Action {
+	action := &pb.Action{}
+	// To give a meaning. A random 1NT can be any hand; a real one might have 15 to 17 points and 2 to 5 spades.
+	if call == pb.Call_CALL_1NT {
+		action.Meaning = &pb.Meaning{Points: &pb.Range{Least: 0, Most: 37}}
+	}
+	// To read the opponents' meanings. An absent meaning or range is nil, and its getters give 0.
+	for _, theirs := range turn.View.Explanations {
+		least := theirs.GetMeaning().GetPoints().GetLeast()
+		if int(theirs.CallIndex) == len(turn.View.Auction)-1 && least > 0 {
+			action.Note = fmt.Sprintf("The last call showed %d+ points.", least)
+		}
+	}
+	return action
 }
 
 // Play plays any legal card. They are dummy's cards when turn.Acting is not turn.View.Seat.

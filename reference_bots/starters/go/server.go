@@ -50,7 +50,7 @@ func (service) Play(stream pb.BotService_PlayServer) error {
 	}
 }
 
-// act answers one turn. An Action can also carry an Explanation for the opponents and a Note for the log.
+// act answers one turn.
 func act(bot *Bot, turn *pb.Turn) (action *pb.Action) {
 	defer func() {
 		// A panic costs one fault, and the other deals go on.
@@ -61,7 +61,10 @@ func act(bot *Bot, turn *pb.Turn) (action *pb.Action) {
 		}
 	}()
 	if len(turn.LegalCalls) > 0 {
-		return &pb.Action{Choice: &pb.Action_Call{Call: bot.Call(turn)}}
+		call := bot.Call(turn)
+		action = bot.Explain(turn, call)
+		action.Choice = &pb.Action_Call{Call: call}
+		return action
 	}
 	return &pb.Action{Choice: &pb.Action_Card{Card: bot.Play(turn)}}
 }

@@ -16,6 +16,18 @@ export class Bot {
     return lowest[Math.floor(bits / 100) % lowest.length];
   }
 
+  /** What the call promises, for the opponents, and a note, for the log. `check` holds you to your promises. */
+  explain(turn, call) {
+    const action = {};
+    // To give a meaning. A random 1NT can be any hand; a real one might have 15 to 17 points and 2 to 5 spades.
+    if (call === "CALL_1NT") action.meaning = { points: { least: 0, most: 37 } };
+    // To read the opponents' meanings. An absent meaning or range is null.
+    const theirs = turn.view.explanations.find((each) => each.callIndex === turn.view.auction.length - 1);
+    const least = theirs?.meaning?.points?.least;
+    if (least) action.note = `The last call showed ${least}+ points.`;
+    return action;
+  }
+
   /** Plays any legal card. They are dummy's cards when turn.acting is not turn.view.seat. */
   play(turn) {
     return turn.legalCards[roll(turn.view) % turn.legalCards.length];

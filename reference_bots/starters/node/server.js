@@ -20,10 +20,13 @@ function known(name, valid, example) {
   throw new TypeError(`the bot answered ${JSON.stringify(name)}, where it needs a name such as "${example}"`);
 }
 
-/** Answers one turn. An action can also carry an `explanation` for the opponents and a `note` for the log. */
+/** Answers one turn. */
 async function act(bot, turn) {
   try {
-    if (turn.legalCalls.length > 0) return { call: known(await bot.call(turn), CALLS, "CALL_1NT") };
+    if (turn.legalCalls.length > 0) {
+      const call = known(await bot.call(turn), CALLS, "CALL_1NT");
+      return { ...bot.explain(turn, call), call };
+    }
     return { card: known(await bot.play(turn), CARDS, "CARD_SA") };
   } catch (error) {
     // An exception costs one fault, and the other deals go on.

@@ -1,7 +1,7 @@
 //! The two decisions. Edit this file.
 //! Under --deal-time, `turn.time_left_ms` is what is left of the seat's bank for the deal; otherwise it is `None`.
 
-use crate::pb::{Call, Card, Hello, Turn, View};
+use crate::pb::{Action, Call, Card, Hello, Meaning, Range, Turn, View};
 
 /// Sits in one seat for one match, and plays many deals side by side.
 #[derive(Default)]
@@ -21,6 +21,27 @@ impl Bot {
             return Call::Pass;
         }
         lowest[bits / 100 % lowest.len()]
+    }
+
+    /// What the call promises, for the opponents, and a note, for the log. `check` holds you to your promises.
+    pub fn explain(&self, view: &View, call: Call) -> Action {
+        let mut action = Action::default();
+        // To give a meaning. A random 1NT can be any hand; a real one might have 15 to 17 points and 2 to 5 spades.
+        if call == Call::Call1nt {
+            action.meaning = Some(Meaning {
+                points: Some(Range { least: 0, most: 37 }),
+                ..Default::default()
+            });
+        }
+        // To read the opponents' meanings.
+        for theirs in &view.explanations {
+            let points = theirs.meaning.and_then(|meaning| meaning.points);
+            let least = points.map_or(0, |points| points.least);
+            if theirs.call_index as usize + 1 == view.auction.len() && least > 0 {
+                action.note = format!("The last call showed {least}+ points.");
+            }
+        }
+        action
     }
 
     /// Plays any legal card. They are dummy's cards when `turn.acting()` is not `view.seat()`.

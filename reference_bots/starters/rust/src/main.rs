@@ -55,27 +55,32 @@ fn answer(bot: &mut Bot, request: PlayRequest) -> PlayResponse {
     PlayResponse { kind }
 }
 
-/// Answers one turn. An `Action` can also carry an `explanation` for the opponents and a `note` for the log.
+/// Answers one turn.
 fn act(bot: &mut Bot, turn: &Turn) -> Action {
     let decide = AssertUnwindSafe(|| {
         let view = turn.view.as_ref().expect("every turn has a view");
         if turn.legal_calls.is_empty() {
-            Choice::Card(bot.play(turn, view).into())
+            Action {
+                choice: Some(Choice::Card(bot.play(turn, view).into())),
+                ..Default::default()
+            }
         } else {
-            Choice::Call(bot.call(turn, view).into())
+            let call = bot.call(turn, view);
+            Action {
+                choice: Some(Choice::Call(call.into())),
+                ..bot.explain(view, call)
+            }
         }
     });
-    let mut action = Action::default();
-    match catch_unwind(decide) {
-        Ok(choice) => action.choice = Some(choice),
-        // A panic costs one fault, and the other deals go on.
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied());
-            action.error = format!("panic: {}", text.unwrap_or("see the bot's output"));
+    // A panic costs one fault, and the other deals go on.
+    catch_unwind(decide).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        Action {
+            error: format!("panic: {}", text.unwrap_or("see the bot's output")),
+            ..Default::default()
         }
-    }
-    action
+    })
 }
 
 #[tokio::main(flavor = "current_thread")]

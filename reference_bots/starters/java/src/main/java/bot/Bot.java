@@ -3,9 +3,12 @@
 
 package bot;
 
+import bridge.bot.v1.Action;
 import bridge.bot.v1.Call;
 import bridge.bot.v1.Card;
 import bridge.bot.v1.Hello;
+import bridge.bot.v1.Meaning;
+import bridge.bot.v1.Range;
 import bridge.bot.v1.Turn;
 import bridge.bot.v1.View;
 
@@ -26,6 +29,22 @@ final class Bot {
       return Call.CALL_PASS;
     }
     return lowest.get((int) (bits / 100 % lowest.size()));
+  }
+
+  /** Adds what the call promises, for the opponents, and a note, for the log. `check` holds you to your promises. */
+  Action.Builder explain(Turn turn, Action.Builder action) {
+    // To give a meaning. A random 1NT can be any hand; a real one might have 15 to 17 points and 2 to 5 spades.
+    if (action.getCall() == Call.CALL_1NT) {
+      action.setMeaning(Meaning.newBuilder().setPoints(Range.newBuilder().setLeast(0).setMost(37)));
+    }
+    // To read the opponents' meanings. An absent range reads as 0 to 0, so ask hasPoints() before you use getMost().
+    for (var theirs : turn.getView().getExplanationsList()) {
+      int least = theirs.getMeaning().getPoints().getLeast();
+      if (theirs.getCallIndex() == turn.getView().getAuctionCount() - 1 && least > 0) {
+        action.setNote("The last call showed " + least + "+ points.");
+      }
+    }
+    return action;
   }
 
   /** Plays any legal card. They are dummy's cards when the acting seat is not the view's. */

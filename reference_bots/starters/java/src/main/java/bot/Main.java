@@ -58,11 +58,14 @@ public final class Main extends BotServiceGrpc.BotServiceImplBase {
     };
   }
 
-  /** Answers one turn. An Action can also carry an explanation for the opponents and a note for the log. */
+  /** Answers one turn. */
   private static Action.Builder act(Bot bot, Turn turn) {
     var action = Action.newBuilder();
     try {
-      return turn.getLegalCallsCount() > 0 ? action.setCall(bot.call(turn)) : action.setCard(bot.play(turn));
+      if (turn.getLegalCallsCount() > 0) {
+        return bot.explain(turn, action.setCall(bot.call(turn)));
+      }
+      return action.setCard(bot.play(turn));
     } catch (RuntimeException | AssertionError | StackOverflowError error) {
       // An exception costs one fault, and the other deals go on.
       var trace = new StringWriter();
