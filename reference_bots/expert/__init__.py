@@ -38,6 +38,6 @@ class Expert(Bot):
         )
 
     def _effort(self, turn: Turn, share: float) -> Effort:
-        """It spends that share of its bank on the turn, after setting aside the journeys of the turns to come."""
+        """The effort for this turn: `share` of the time bank, less a reserve for the later turns' round trips."""
         limits = [self.seating.move_time, None if turn.time_left is None else share * (turn.time_left - 0.5)]
         return Effort(self.samples, min((limit for limit in limits if limit is not None), default=None))

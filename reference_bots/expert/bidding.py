@@ -83,10 +83,10 @@ def _rivals(reading: Reading, hand: Hand, book: Call) -> list[Call]:
 
 def _is_honest(after: Reading, hand: Hand) -> bool:
     """Whether the hand is near to what the call shows: the opponents are told that, and it is no psychic bid."""
-    meaning = after.at.history[-1]
+    made = after.at.history[-1]
     return (
-        all(len(hand[suit]) >= meaning.shown.promised(suit) - 1 for suit in Suit)
-        and hand.high_card_points >= meaning.shown.hcp[0] - 3
+        all(len(hand[suit]) >= made.shown.promised(suit) - 1 for suit in Suit)
+        and hand.high_card_points >= made.shown.hcp[0] - 3
     )
 
 

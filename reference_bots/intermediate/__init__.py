@@ -30,10 +30,11 @@ def _noted(card: Card, why: str) -> Action:
 
 
 def explained(turn: Turn, call: Call, why: str = "") -> Action:
-    """The call, with what it tells partner as its explanation."""
+    """The call, with what it tells partner as its explanation and meaning."""
     # Even a pass is read now, while the position's rules are at hand.
     at = reading_of(turn).after(call).at
-    explanation = "" if call is Call.PASS else at.history[-1].explanation
+    made = at.history[-1]
+    explanation, meaning = ("", None) if call is Call.PASS else (made.explanation, made.meaning)
     reasons = [
         explanation if call is not Call.PASS else "Nothing more to say",
         f"Holds {turn.hand.high_card_points} HCP",
@@ -42,4 +43,4 @@ def explained(turn: Turn, call: Call, why: str = "") -> Action:
         reasons.append(f"Partner has shown {partners}")
     if why:
         reasons.append(why)
-    return Action(call, explanation, ". ".join(reasons) + ".")
+    return Action(call, explanation, ". ".join(reasons) + ".", meaning)

@@ -2,19 +2,22 @@
 
 import math
 import time
+from dataclasses import replace
 from functools import cached_property
 
 from harness.rules import Card
 from harness.sdk import Action, Bot, Turn, require_solver
+from reference_bots import MASTER_VERSION
 from reference_bots.expert import MOST_SAMPLES
 from reference_bots.expert.effort import Effort
-from reference_bots.master import bidding, networks, play, reading, words
+from reference_bots.master import bidding, explaining, networks, play, reading
 
 # Beyond this many positions, a seat starts its book afresh.
 _MOST_POSITIONS = 20_000
 
 
 class Master(Bot):
+    version = MASTER_VERSION
     # A request of many opening leads must not look like a hang.
     max_tables = 8
     samples = 16
@@ -45,8 +48,8 @@ class Master(Bot):
         with networks.one_thread():
             history = self._reader.read(turn)
             call, why = bidding.choose(turn, history, 6 * self.samples if self.samples >= 4 else 0, deadline)
-            explanation = words.explanation(history[-1], reading.after(history[-1], call), call, turn.hand)
-        return Action(call, explanation, f"{explanation}. Holds {turn.hand.high_card_points} HCP. {why}.")
+            action = explaining.explain(history[-1], reading.after(history[-1], call), call, turn.hand)
+        return replace(action, note=f"{action.explanation}. Holds {turn.hand.high_card_points} HCP. {why}.")
 
     def play(self, turn: Turn) -> Card | Action:
         if len(legal := turn.legal_cards) == 1:
@@ -58,6 +61,6 @@ class Master(Bot):
             return play.choose(turn, self._reader.read(turn), effort)
 
     def _limit(self, turn: Turn, share: float) -> float | None:
-        """It spends that share of its bank on the turn, after setting aside the journeys of the turns to come."""
+        """The seconds for this turn: `share` of the time bank, less a reserve for the later turns' round trips."""
         limits = [self.seating.move_time, None if turn.time_left is None else share * (turn.time_left - 0.5)]
         return min((limit for limit in limits if limit is not None), default=None)

@@ -4,6 +4,7 @@ import hashlib
 import re
 import threading
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,11 +12,11 @@ import pytest
 from harness import api
 from harness.bots.specs import parse_spec
 from harness.rules import Call, Card, Rubber, RubberSide, Seat, Suit
-from harness.sdk import Seating, Turn
+from harness.sdk import Meaning, Seating, Turn, read_meaning
 from reference_bots import Intermediate, Master
 from reference_bots.master import networks, play, reading, sampling
+from reference_bots.master.explaining import explain
 from reference_bots.master.holdings import hand_of
-from reference_bots.master.words import explanation, told
 
 
 def seated(move_time=None, **options):
@@ -64,31 +65,6 @@ def test_a_part_score_lowers_its_sights():
 
 
 @pytest.mark.parametrize(
-    ("text", "spades", "points"),
-    [
-        ("Opening: 15-17 HCP, balanced", (2, 5), (15, 17)),
-        ("5+ !S; 11-21 HCP", (5, 13), (11, 21)),
-        ("12+ points, 4+ spades", (4, 13), (12, 37)),
-        ("weak two, 6-card spade suit, 5 to 10 pts", (6, 6), (5, 10)),
-        ("fewer than 12 points, at least 5 spades", (5, 13), (0, 11)),
-        ("no more than 3 spades; > 15 HCP", (0, 3), (16, 37)),
-        ("12 points or more, 2 spades or fewer", (0, 2), (12, 37)),
-        ("4+ spades; about 25 points between us", (4, 13), (0, 37)),
-        ("6-9 HCP, denies 4 hearts or 4 spades", (0, 13), (6, 9)),
-        ("5+ \N{LATIN SMALL LETTER LONG S}pades", (5, 13), (0, 37)),
-    ],
-)
-def test_it_reads_ranges_as_other_bots_write_them(text, spades, points):
-    assert told(text).spans[3:] == (spades, points)
-    assert told("a psyche, 99-1 HCP") is None
-
-
-def test_french_points_are_not_hearts():
-    assert told("Deux faible, 6-10 H") is None
-    assert told("5+ H").spans[2] == (5, 13)
-
-
-@pytest.mark.parametrize(
     ("hand", "auction", "name"),
     [("AQ32.AK2.AKJ.KQ2", "P", "Strong and artificial"), ("AQ3.K432.KJ2.K32", "1NT P 2H P", "Completes the transfer")],
 )
@@ -97,10 +73,26 @@ def test_what_an_opponent_says_of_a_pass_leaves_its_system_standing(hand, auctio
     assert Master().call(turn).explanation.startswith(name)
 
 
-def name_of(hand, auction, call, rubber=None):
+def explained(hand, auction, call, rubber=None):
     turn, call = Turn.parse(hand, auction, rubber=rubber), Call.parse(call)
     before = reading.Reader(networks.trained()).read(turn)[-1]
-    return explanation(before, reading.after(before, call), call, turn.hand).split(":")[0]
+    return explain(before, reading.after(before, call), call, turn.hand)
+
+
+def name_of(*position):
+    return explained(*position).explanation.split(":")[0]
+
+
+def test_a_raise_names_its_suit():
+    action = explained("K432.J32.Q32.432", "P 2H X P 3C P 3D", "3H")
+    assert re.fullmatch(r"Support for hearts: .* HCP, .*\d hearts.*", action.explanation)
+    assert action.meaning.hearts[0] >= 1 and not action.meaning.artificial
+
+
+def test_its_meaning_is_what_its_words_say_and_marks_a_convention():
+    action = explained("KJ8432.Q2.973.54", "1NT P", "2H")
+    assert action.meaning == replace(read_meaning(action.explanation), artificial=True)
+    assert action.meaning.forcing and action.meaning.spades == (5, 13)
 
 
 def test_a_bid_that_a_part_score_makes_game_is_not_called_forcing():
@@ -122,13 +114,14 @@ def test_under_a_clock_it_deals_no_more_layouts_than_it_has_time_for(monkeypatch
     assert int(re.search(r"over (\d+) layouts", note)[1]) <= 125
 
 
-def test_an_opponent_is_read_by_its_explanation():
-    def points(said):
-        turn = Turn.parse("K32.Q32.K432.432", "1NT", explanations=said)
+def test_an_opponent_is_read_by_its_meaning_or_else_its_explanation():
+    def points(said, meanings=None):
+        turn = Turn.parse("K32.Q32.K432.432", "1NT", explanations=said, meanings=meanings)
         return np.mean([hand.high_card_points for hand in sampled(turn, Seat.NORTH)])
 
     assert 15 < points({}) < 17
     assert 11.5 < points({0: "12-14 HCP, balanced"}) < 14
+    assert 9.5 < points({0: "Mini"}, {0: Meaning(points=(10, 12))}) < 12.5
 
 
 def test_layouts_fit_what_partner_did_not_bid():
@@ -201,8 +194,7 @@ def test_it_outbids_beginner_as_when_released_and_explains_every_call_truthfully
         said = {each.action: each.text for each in deal.explanations}
         for turn, call in deal.turns():
             if deal.players[turn.seat.value] == "master":
-                held = (*(len(turn.hand[suit]) for suit in Suit), turn.hand.high_card_points)
-                spans = told(said[turn.action_number]).spans
-                assert all(least <= has <= most for has, (least, most) in zip(held, spans, strict=True))
+                promised = read_meaning(said[turn.action_number])
+                assert promised.points and promised.fits(turn.hand)
                 calls.append(str(call))
     assert hashlib.sha256(" ".join(calls).encode()).hexdigest()[:16] == "6a3260dd491aca7b"

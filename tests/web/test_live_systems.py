@@ -11,15 +11,14 @@ from harness.referee.table import Table
 from harness.rules import Call, Format, Seat
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore
-from harness.sdk import Action, Turn
-from harness.web.live.french import french
+from harness.sdk import Action, Meaning, Turn, read_meaning
+from harness.web.live.french import explanation_in_both, french
 from harness.web.live.french_phrases import PHRASES
 from harness.web.live.systems import SYSTEMS, Systems
-from reference_bots.master.words import told
 from tests.support import ROOT
 
 # Strings of the robots that no player is shown.
-UNSAID = re.compile(r"no card is played|has no options|^(little|rank|Stayman|Transfer)$|[|?♣]")
+UNSAID = re.compile(r"no card is played|has no options|^(little|rank|Stayman|Transfer)$|[|?♣]|^{} points, 4\+ {}$")
 
 
 def seated(partner, opponents="intermediate"):
@@ -55,8 +54,9 @@ def test_opposite_the_master_they_follow_two_over_one():
 
 def is_stretched(spec, meaning, explanation):
     """The master widens its ranges for a rare hand, which a meaning must not betray."""
-    spans = list(zip(told(meaning).spans, told(explanation).spans, strict=True)) if spec == "master" else []
-    return bool(spans) and all(wide[0] <= usual[0] and usual[1] <= wide[1] for usual, wide in spans)
+    usual, wide = read_meaning(meaning).ranges, read_meaning(explanation).ranges
+    both = [(usual[name], wide[name]) for name in usual.keys() & wide.keys()]
+    return spec == "master" and all(wide[0] <= usual[0] and usual[1] <= wide[1] for usual, wide in both)
 
 
 @pytest.mark.parametrize("spec", {system: spec for spec, system in reversed(SYSTEMS.items())}.values())
@@ -76,6 +76,7 @@ def test_a_meaning_is_what_the_robot_then_says_and_all_of_it_has_french(spec):
             if turn.legal_calls and action.choice is not Call.PASS:
                 meaning = systems.meaning(turn, turn.action_number, action.choice)["text"]
                 assert meaning["en"] == action.explanation or is_stretched(spec, meaning["en"], action.explanation)
+                assert read_meaning(action.explanation).ranges == (action.meaning or Meaning()).ranges
                 said.add(action.explanation)
             texts += [each["text"] for each in systems.of_legal_calls(turn).values()] if unit <= all_calls else []
             assert [text for text in texts if text and not text["fr"]] == []
@@ -97,8 +98,8 @@ def strings_in(node):
 def test_every_phrase_in_the_robots_source_has_french():
     """Play reaches the rare ones too seldom. The expert explains its calls in the intermediate's words."""
     robots = ROOT / "reference_bots"
-    files = [robots / "beginner.py", robots / "meanings.py", *(robots / "intermediate").rglob("*.py")]
-    files += [robots / "master" / "words.py", *(robots / "master" / "system").glob("*.py")]
+    files = [robots / "beginner.py", robots / "lookup.py", *(robots / "intermediate").rglob("*.py")]
+    files += [robots / "master" / "explaining.py", *(robots / "master" / "system").glob("*.py")]
     found = {text for file in files for text in strings_in(ast.parse(file.read_text(encoding="utf-8")))}
     phrases = {text for text in found if re.search("[A-Za-z]{3}", text) and not UNSAID.search(text)}
     assert len(phrases) > 100
@@ -113,3 +114,25 @@ def test_every_phrase_in_the_robots_source_has_french():
 def test_another_bots_words_are_not_half_translated():
     assert french("Opening") == "Ouverture"
     assert french("Opening: a Polish club") is french("Openings") is french("{0.__class__}") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning", "english", "in_french"),
+    [
+        ("Weak two: 5-10 HCP, 6 diamonds", None, None, "Deux faible : 5-10 H, 6 carreaux"),
+        ("0-1 spades, 1+ hearts, 0 clubs", None, None, "au plus 1 pique, au moins 1 cœur, chicane à trèfle"),
+        ("16+ HCP, artificial", Meaning(points=(16, 37), artificial=True), None, "16 H et plus, artificiel"),
+        ("Minor opening -- 3+ !D", None, None, "Minor opening -- 3+ !D (au moins 3 carreaux)"),
+        (
+            "Mini",
+            Meaning(points=(10, 12), clubs=(2, 6)),
+            "Mini (10-12 HCP, 2-6 clubs)",
+            "Mini (10-12 H, 2 à 6 trèfles)",
+        ),
+        ("IMPs that other calls lose by judgement: X 0.4", None, None, "au jugé : Contre (0,4)"),
+    ],
+)
+def test_french_is_written_from_the_meaning_of_any_bots_call(text, meaning, english, in_french):
+    shown = explanation_in_both(text, meaning)
+    assert shown["en"] == (english or text)
+    assert shown["fr"].replace("\xa0", " ").endswith(in_french)

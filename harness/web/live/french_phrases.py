@@ -1,7 +1,8 @@
-"""The house robots' phrases, as French players would put them. {n} is a number; {suit} and {call} are as named."""
+"""A French glossary of the house robots' names and reasons. {n} is a number; {suit} and {call} are as named."""
 
 SUITS = {"spades": "pique", "hearts": "cœur", "diamonds": "carreau", "clubs": "trèfle"}
-CALLS = {"Pass": "Passe", "X": "X", "XX": "XX"} | {
+SUITS_PLURAL = {"spades": "piques", "hearts": "cœurs", "diamonds": "carreaux", "clubs": "trèfles"}
+CALLS = {"Pass": "Passe", "X": "Contre", "XX": "Surcontre"} | {
     f"{level}{strain}": f"{level}{strain.replace('NT', 'SA')}" for level in range(1, 8) for strain in (*"♣♦♥♠", "NT")
 }
 
@@ -28,15 +29,7 @@ _SYSTEMS = {
 }
 
 _HANDS = {
-    "{n} HCP": "{}\u00a0H",
-    "{n}-{n} HCP": "{}-{}\u00a0H",
-    "{n}+ HCP": "{}\u00a0H et plus",
-    "{n}-{n} points": "{}-{} points",
-    "{n}+ points": "{} points et plus",
-    "{n} {suit}": "{} {}s",
-    "{n}-{n} {suit}": "{} à {} {}s",
-    "{n}+ {suit}": "au moins {} {}s",
-    "balanced": "main régulière",
+    "artificial": "artificiel",
     "no fit": "sans fit",
     "about {n} points between us": "environ {} points dans la ligne",
     "Holds {n} HCP": "Vous avez {}\u00a0H",
@@ -139,6 +132,7 @@ _MASTERS = {
     "Strong and artificial": "Fort et artificiel",
     "Strong, with no singleton": "Main forte, sans singleton",
     "Support": "Soutien",
+    "Support for {suit}": "Soutien à {}",
     "Two or five key cards, with the queen": "Deux clés ou cinq, avec la dame d’atout",
     "Two or five key cards, without the queen": "Deux clés ou cinq, sans la dame d’atout",
     "Two over one": "Deux sur un",

@@ -6,8 +6,8 @@ from typing import Any
 
 from harness.rules import Hand, Seat, Trick
 from harness.runs.lines import DealRecord
-from harness.sdk import Update, View
-from harness.web.live.french import in_both
+from harness.sdk import Meaning, Update, View
+from harness.web.live.french import explanation_in_both
 
 Json = dict[str, Any]
 
@@ -77,7 +77,7 @@ def final_scene(before: Scene, deal: DealRecord, score: Json, result: Json) -> S
         "hands": {seat.value: spelt(hand) for seat, hand in hands.items()},
         "points": {seat.value: hand.high_card_points for seat, hand in hands.items()},
         "auction": [
-            each | {"explanation": _told(deal.explanations.get(place))}
+            each | {"explanation": _explained(deal.explanations.get(place))}
             for place, each in enumerate(before.position["auction"])
         ],
         "trick": None,
@@ -93,12 +93,12 @@ def spelt(choices: Iterable[object]) -> list[str]:
     return [str(choice) for choice in choices]
 
 
-def _told(explanation: str | None) -> Json | None:
-    return in_both(explanation) if explanation else None
+def _explained(explanation: str | None, meaning: Meaning | None = None) -> Json | None:
+    return explanation_in_both(explanation, meaning) if explanation else None
 
 
 def _position(view: Update, meanings: list[Json]) -> Json:
-    contract, explanations = view.contract, view.explanations
+    contract, explanations, promised = view.contract, view.explanations, view.meanings
     gone = {seat: [card for trick in (*view.tricks, view.trick) for by, card in trick if by is seat] for seat in Seat}
     faced = {view.seat: view.hand}
     if contract is not None and view.played:
@@ -110,7 +110,11 @@ def _position(view: Update, meanings: list[Json]) -> Json:
         "hands": {seat.value: spelt(faced[seat]) if seat in faced else 13 - len(gone[seat]) for seat in Seat},
         "points": {seat.value: Hand([*hand, *gone[seat]]).high_card_points for seat, hand in faced.items()},
         "auction": [
-            {"call": str(call), "explanation": _told(explanations.get(place)), "meaning": meanings[place]}
+            {
+                "call": str(call),
+                "explanation": _explained(explanations.get(place), promised.get(place)),
+                "meaning": meanings[place],
+            }
             for place, call in enumerate(view.auction.calls)
         ],
         "turn": acting(view).value if view.score_north_south is None else None,

@@ -6,27 +6,27 @@ from dataclasses import dataclass
 from harness.bots.in_process import HUMAN
 from harness.rules import Call, Seat
 from harness.sdk import Action, Turn, View
-from harness.web.live.french import in_both
+from harness.web.live.french import explanation_in_both, in_both
 from harness.web.live.scenes import Json
-from reference_bots import Beginner, Intermediate, Master, meanings
-from reference_bots.master.meanings import meaning as master_meaning
+from reference_bots import Beginner, Intermediate, Master, lookup
+from reference_bots.master.lookup import master as master_lookup
 
 
 @dataclass(frozen=True, slots=True)
 class System:
-    """`meaning` is as in `reference_bots.meanings`, and `adviser` gives the hints for calls."""
+    """`meaning` is as in `reference_bots.lookup`, and `adviser` gives the hints for calls."""
 
     adviser: Callable[[], Beginner | Intermediate | Master]
-    meaning: Callable[[View, int, Call], str | None]
+    meaning: Callable[[View, int, Call], Action | None]
 
 
-HOUSE = System(Intermediate, meanings.intermediate)
+HOUSE = System(Intermediate, lookup.intermediate)
 # By a robot's spec. A robot with a system of its own needs a line here, and its words in french_phrases.py.
 SYSTEMS = {
-    "beginner": System(Beginner, meanings.beginner),
+    "beginner": System(Beginner, lookup.beginner),
     "intermediate": HOUSE,
     "expert": HOUSE,
-    "master": System(Master, master_meaning),
+    "master": System(Master, master_lookup),
 }
 
 
@@ -50,8 +50,9 @@ class Systems:
         """`text` is None for a call that is not in the system, and `isAssumed` says that the system is a guess."""
         seat = view.auction.dealer.after(place)
         system = self._of(seat)
-        text = "" if self.specs[seat] == "random" else (system or HOUSE).meaning(view, place, call)
-        return {"text": text and in_both(text), "isAssumed": system is None}
+        action = Action(call) if self.specs[seat] == "random" else (system or HOUSE).meaning(view, place, call)
+        text = action and action.explanation and explanation_in_both(action.explanation, action.meaning)
+        return {"text": text, "isAssumed": system is None}
 
     def of_calls_made(self, view: View) -> list[Json]:
         return [self.meaning(view, place, call) for place, call in enumerate(view.auction.calls)]

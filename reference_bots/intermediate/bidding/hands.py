@@ -10,6 +10,7 @@ from functools import cache, lru_cache, partial, reduce
 from operator import and_, itemgetter, or_
 
 from harness.rules import Hand, Suit
+from harness.sdk import Meaning
 from reference_bots.intermediate.lazy import lazy
 
 Hands = int
@@ -105,6 +106,12 @@ def _least(hands: Hands, at_least: Callable[[int], Hands], least: int) -> int:
     return least
 
 
+def _promised_length(least: int, most: int, is_balanced: bool) -> tuple[int, int] | None:
+    if least >= 3:
+        return least, least if most == least else 5 if is_balanced else 13
+    return (2, 5) if is_balanced else None
+
+
 class Shown:
     """What a player's calls have shown, with the ranges that partner goes by."""
 
@@ -154,6 +161,17 @@ class Shown:
                 most -= 1
             self._points[trump] = least, most
         return self._points[trump]
+
+    @lazy
+    def meaning(self) -> Meaning:
+        """The ranges that `str` puts into words."""
+        least, most = self.hcp
+        points = (least, most if most < 25 or least == most else 37)
+        is_balanced = self.hands & BALANCED == self.hands
+        clubs, diamonds, hearts, spades = (_promised_length(*span, is_balanced) for span in self.lengths)
+        return Meaning(
+            points=None if points == (0, 37) else points, spades=spades, hearts=hearts, diamonds=diamonds, clubs=clubs
+        )
 
     def __str__(self) -> str:
         return self._words

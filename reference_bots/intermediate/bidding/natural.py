@@ -84,7 +84,7 @@ def _explore(at: Position, suits: list[Suit]) -> Iterator[Rule]:
         if suit in at.unbid_suits and at.cheapest(suit) <= 3:
             yield Rule(bid(at.cheapest(suit), suit), "New suit, forcing", strong & length(suit, 4), Asks.ANY_BID)
     for suit in at.their_suits:
-        if at.cheapest(suit) <= 3 and not any(meaning.artificial for meaning in at.our_actions):
+        if at.cheapest(suit) <= 3 and not any(made.artificial for made in at.our_actions):
             yield Rule(bid(at.cheapest(suit), suit), "Cue bid, forcing", strong, Asks.ANY_BID, artificial=True)
 
 

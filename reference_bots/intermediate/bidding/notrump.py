@@ -17,7 +17,7 @@ def conventions_apply(at: Position) -> bool:
         and last.call is at.last_bid
         and last.call.level <= 2
         and at.partner.hcp[0] >= 12
-        and all(meaning.artificial for meaning in at.our_actions[:-1])
+        and all(made.artificial for made in at.our_actions[:-1])
     )
 
 

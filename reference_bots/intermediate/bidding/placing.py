@@ -72,7 +72,7 @@ def game(at: Position, trump: Suit | None, hands: Hands) -> Iterator[Rule]:
 
 
 def _partner_stops(at: Position) -> bool:
-    return any(meaning.is_notrump for meaning in at.partners_actions)
+    return any(made.is_notrump for made in at.partners_actions)
 
 
 def part_score(at: Position, suit: Suit) -> Iterator[Rule]:

@@ -11,7 +11,7 @@ from reference_bots.intermediate.bidding import defensive, notrump, placing, reb
 from reference_bots.intermediate.bidding.hands import ANY, CLUBS, Hands, hcp, length, only, shown_as
 from reference_bots.intermediate.bidding.natural import natural
 from reference_bots.intermediate.bidding.openings import STRONG_TWO_CLUBS, openings
-from reference_bots.intermediate.bidding.position import Meaning, Position, Score
+from reference_bots.intermediate.bidding.position import Interpretation, Position, Score
 from reference_bots.intermediate.bidding.rule import FORCING, Asks, Rule
 
 Scores = tuple[Score, Score]
@@ -26,7 +26,7 @@ def _rules(at: Position) -> Iterator[Rule]:
         yield from openings(at)
     elif not at.our_actions:
         yield from _coming_in(at, last)
-    elif not any(meaning.asks is Asks.PASS and meaning.call.is_bid for meaning in at.our_actions):
+    elif not any(made.asks is Asks.PASS and made.call.is_bid for made in at.our_actions):
         yield from _conventions(at, last)
         # Partner's penalty double stands.
         if not (at.asked is Asks.PASS and at.right_passed):
@@ -126,7 +126,7 @@ class Reading:
         fitting = (rule.call for rule in self.rules if rule.hands & like and (not rule.needs or rule.needs(hand)))
         return next(filter(None, fitting))
 
-    def meaning(self, call: Call) -> Meaning:
+    def interpret(self, call: Call) -> Interpretation:
         """What the call shows: the hands of its rules, less those that an earlier rule would have taken."""
         rules = self.rules
         end = len(rules)
@@ -143,16 +143,16 @@ class Reading:
                         possible ^= taken
             if first:
                 name = "" if call is Call.PASS else first.name
-                return Meaning(call, name, shown_as(hands), first.asks, first.artificial)
+                return Interpretation(call, name, shown_as(hands), first.asks, first.artificial)
             if call is Call.PASS:
                 break
         return self._guess(call)
 
-    def _guess(self, call: Call) -> Meaning:
+    def _guess(self, call: Call) -> Interpretation:
         """A call that the system does not have is taken at face value."""
         before = self.at.me.hands
         if not call.is_bid:
-            return Meaning(
+            return Interpretation(
                 call,
                 {Call.DOUBLE: "Penalty", Call.REDOUBLE: "To play"}.get(call, ""),
                 self.at.me,
@@ -161,7 +161,7 @@ class Reading:
         hands = hcp(6)
         if call.suit is not None:
             hands &= length(call.suit, 3 if self.at.partner.promised(call.suit) >= 4 else 5)
-        return Meaning(call, "Natural", shown_as(before & hands or before))
+        return Interpretation(call, "Natural", shown_as(before & hands or before))
 
 
 # Four calls at each of a bot's 1,024 tables, so that a turn finds where the last one left off.
@@ -171,7 +171,7 @@ def read(calls: tuple[Call, ...], scores: Scores) -> Reading:
     if not calls:
         return Reading(Position((), (shown_as(ANY),) * 4, scores), calls, scores)
     before = read(calls[:-1], scores)
-    return Reading(before.at.after(before.meaning(calls[-1])), calls, scores)
+    return Reading(before.at.after(before.interpret(calls[-1])), calls, scores)
 
 
 def scores_of(view: View) -> Scores:

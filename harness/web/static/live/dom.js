@@ -15,5 +15,5 @@ export function say(element, text) {
 export const isCard = (choice) => /^[SHDC].$/.test(choice);
 export const named = (choice, words) => (isCard(choice) ? BridgeTable.cardName : BridgeTable.call)(choice, words.table);
 
-// A bot's words come as { en, fr }, with no French unless they are a house robot's.
+// A bot's words come as { en, fr }, with no French where nothing of them is understood.
 export const translated = (text, words) => text[words.code] ?? text.en;
