@@ -66,5 +66,11 @@ def main() -> None:
     except UserError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(USAGE_STATUS)
+    except ModuleNotFoundError as error:
+        if not error.name or error.name not in sys.stdlib_module_names:
+            raise
+        lack = f"This command needs Python's module {error.name.lstrip('_')}, and {sys.executable} was built without it"
+        print(f"Error: {printable(lack)}. Install bridge-harness in a complete Python.", file=sys.stderr)
+        sys.exit(USAGE_STATUS)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED_STATUS)

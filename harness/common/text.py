@@ -25,6 +25,11 @@ def say(message: str) -> None:
         print(printable(message), file=sys.stderr, flush=True)
 
 
+def encodable(text: str) -> str:
+    """The text with each lone surrogate, which UTF-8 cannot encode, spelt out as an escape."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def cut(text: str, size: int) -> str:
     """At most `size` bytes of UTF-8, ending on a whole character."""
     return text[:size].encode(errors="replace")[:size].decode(errors="ignore")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from harness.formats.game import Game, quoted
 from harness.formats.hands import read_deal
-from harness.rules import Vulnerability
+from harness.rules import Seat, Vulnerability
 from harness.rules.seats import SEATS
 
 _HOLDING = r"[-\dAKQJTX]{0,14}+"
@@ -21,6 +21,9 @@ _COMMENT = re.compile(r"[#%;]|//")
 _SEAT = re.compile(r"[\s\"']*+(?:(?:NORTH|EAST|SOUTH|WEST|[A-Z])[:\s]\s*+)?(?:[-?]\s++)*+", re.IGNORECASE)
 # What follows four hands, such as the figure that dealer was asked for.
 _TAIL = re.compile(r"((?:(?:[NESW][:\s]\s*+)?(?:[^\s,.]*+\.){3}[^\s,\"']*+[\s,\"']*+){4})(.*)", re.IGNORECASE)
+_DEALER_AND_VULNERABILITY = re.compile(
+    r"(?:(NORTH|EAST|SOUTH|WEST|[NESW])(?![\w-]))?[\s,;/\"']*+(NONE|LOVE|ALL|BOTH|N-?S|E-?W)?", re.IGNORECASE
+)
 # The dealer, the vulnerability, the trumps and the leader come before the deal.
 _DDS = re.compile(r"PBN\s++([0-3])\s++([0-3])\s++\d\s++\d\s++(.*)", re.IGNORECASE)
 _DDS_VULNERABILITIES = (Vulnerability.NONE, Vulnerability.BOTH, Vulnerability.NORTH_SOUTH, Vulnerability.EAST_WEST)
@@ -38,12 +41,22 @@ def read_deal_lines(lines: Iterable[str]) -> Iterator[Game]:
         if not _begins_with_hand(text):
             game.add_problem("syntax", f"{quoted(text)} was not read: only a board number may come before a deal")
         elif found := _TAIL.fullmatch(text):
-            if found[2].strip("-.0123456789 "):
-                game.add_remark("syntax", f"{quoted(found[2])} after the hands was not read")
+            _read_tail(game, found[2])
             read_deal(game, found[1].rstrip("\"', \t"))
         else:
             read_deal(game, text)
         yield game
+
+
+def _read_tail(game: Game, text: str) -> None:
+    """Reads a dealer and a vulnerability after the hands."""
+    if not text.strip("-.0123456789 "):
+        return
+    found = _DEALER_AND_VULNERABILITY.fullmatch(text.strip("\"',; \t"))
+    if not found:
+        return game.add_remark("syntax", f"{quoted(text)} after the hands was not read")
+    game.dealer = Seat.parse(found[1]) if found[1] else game.dealer
+    game.vulnerability = Vulnerability.parse(found[2]) if found[2] else game.vulnerability
 
 
 def _deal_lines(lines: Iterable[str]) -> Iterator[tuple[Game, str]]:

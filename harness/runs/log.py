@@ -54,7 +54,7 @@ def decode(data: bytes, decoder: msgspec.json.Decoder[Any] = _ENTRY) -> Any:
             return decoder.decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             # A path that is not UTF-8 is logged with lone surrogates, which only the slow decoder takes.
-            if isinstance(error, msgspec.ValidationError) or b"\\ud" not in data:
+            if isinstance(error, msgspec.ValidationError) or b"\\ud" not in data.lower():
                 raise
             return msgspec.convert(json.loads(data), decoder.type)
     except msgspec.ValidationError as error:
@@ -76,6 +76,14 @@ def _is_json(data: bytes) -> bool:
     return False
 
 
+def _why_not_a_log(first_line: bytes) -> str:
+    if first_line.removeprefix(codecs.BOM_UTF8).strip() in (b"{", b"["):
+        return "it is indented JSON, so this is not a run's log, which has one object on each line"
+    if b"}\r{" in first_line:
+        return "its lines end in carriage returns, and a log's end in line feeds"
+    return "it is not JSON, so this is not a run's log"
+
+
 def _line(path: Path, file: BinaryIO, number: int) -> bytes:
     if len(data := file.readline(LONGEST_LINE + 1)) > LONGEST_LINE:
         raise InputError(f"{path}, line {number}: it is longer than the limit of {LONGEST_LINE >> 20} MiB.")
@@ -86,7 +94,8 @@ def is_unbegun(path: Path) -> bool:
     """Whether a log was cut off before its first line was whole, so that it holds nothing."""
     with contextlib.suppress(OSError), path.open("rb") as file:
         first = _line(path, file, 1).rstrip(b"\0")
-        return not first.endswith(b"\n") and _BEGINNING.startswith(first[: len(_BEGINNING)]) and not _is_json(first)
+        has_line_end = b"\n" in first or b"\r" in first
+        return not has_line_end and _BEGINNING.startswith(first[: len(_BEGINNING)]) and not _is_json(first)
     return False
 
 
@@ -133,9 +142,7 @@ class Log:
         try:
             self.run = self._read_run(first.removeprefix(codecs.BOM_UTF8))
         except ValueError as error:
-            raise DamagedLine(
-                self.path, 1, str(error).replace("not JSON", "not JSON, so this is not a run's log")
-            ) from None
+            raise DamagedLine(self.path, 1, str(error).replace("it is not JSON", _why_not_a_log(first))) from None
 
     def __iter__(self) -> Iterator[Entry]:
         for _, _, entry in self.lines():
@@ -187,7 +194,11 @@ class Log:
 
 
 class LogWriter:
-    """It holds a lock that ends with the process. `size` is the place of the next line."""
+    """The one writer of a log. `size` is the place of the next line.
+
+    It holds a lock that ends with the process. On a file system without locks, it checks before each write that
+    nobody else has added to the file.
+    """
 
     def __init__(self, path: Path, flags: int = 0) -> None:
         self.path = path
@@ -195,11 +206,14 @@ class LogWriter:
             self._file = os.open(path, os.O_RDWR | flags, 0o600)
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}") from None
+        self._is_locked = True
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             os.close(self._file)
             raise InputError(f"Another referee is writing {path}. Let it finish, or stop it first.") from None
+        except OSError:
+            self._is_locked = False
         self.size = os.fstat(self._file).st_size
 
     @classmethod
@@ -236,6 +250,8 @@ class LogWriter:
 
     def write(self, lines: bytes, sync: bool = False) -> None:
         with self._failing():
+            if not self._is_locked and os.fstat(self._file).st_size != self.size:
+                raise UserError(f"Another referee is writing {self.path}, so this one has stopped.")
             while lines:
                 written = os.pwrite(self._file, lines, self.size)
                 lines, self.size = lines[written:], self.size + written

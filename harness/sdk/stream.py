@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
-from harness.common.text import cut
+from harness.common.text import cut, encodable
 from harness.protocol import DEBUG_VARIABLE, LONGEST_EXPLANATION, LONGEST_NOTE, codes, wire
 from harness.protocol import bot_pb2 as pb
 from harness.rules import Call, Card
@@ -76,7 +76,7 @@ class Stream:
         subscription: Any = (bot.subscription or (Subscription.DEAL_END if listens else Subscription.NONE)).value
         return pb.Ready(
             name=type(bot).__name__,
-            version=str(bot.version),
+            version=encodable(str(bot.version)),
             max_tables=bot.max_tables,
             parallel_turns=bot.parallel_turns or (64 if self._takes_batches else 8 if self._is_async else 1),
             subscription=subscription,

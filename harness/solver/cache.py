@@ -3,13 +3,19 @@
 Nothing here raises: a cache that is damaged, locked, full or read-only is one that knows less.
 """
 
+from __future__ import annotations
+
 import contextlib
 import hashlib
-import sqlite3
+import math
 import time
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from harness.common import machine
+
+if TYPE_CHECKING:
+    import sqlite3
 
 FILE_NAME = "solves.sqlite"
 # Hours of solving. The oldest go first.
@@ -53,6 +59,11 @@ def _use(work: Callable[[sqlite3.Connection], None]) -> None:
     """No connection is held, so threads, forks and a folder that is deleted in mid-run need no care."""
     global _resting_until
     if time.monotonic() < _resting_until:
+        return
+    try:
+        import sqlite3
+    except ImportError:  # Python can be built without it. Then nothing is cached.
+        _resting_until = math.inf
         return
     path = machine.solves_folder() / FILE_NAME
     with contextlib.suppress(OSError):

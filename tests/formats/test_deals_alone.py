@@ -99,7 +99,11 @@ def test_the_files_numbers_hold(tmp_path, text):
     assert read(tmp_path, text) == ([(7, "S", "All", DEAL), (8, "W", "None", OTHER_DEAL)], [])
 
 
-@pytest.mark.parametrize("text", [f'PBN 3 3 0 0 "{DEAL}"', f"B 1\nH W:{rbn(DEAL)}:\nA WE:1SP2SA\n"], ids=["dds", "rbn"])
+@pytest.mark.parametrize(
+    "text",
+    [f'PBN 3 3 0 0 "{DEAL}"', f"B 1\nH W:{rbn(DEAL)}:\nA WE:1SP2SA\n", f"{DEAL} W EW", f'"{DEAL}",West,E-W'],
+    ids=range(4),
+)
 def test_the_files_dealer_and_vulnerability_hold(tmp_path, text):
     assert read(tmp_path, text) == ([(1, "W", "EW", DEAL)], [])
 
@@ -139,7 +143,7 @@ def test_a_blank_record_keeps_its_number(tmp_path):
         (f"{DEAL}\n{OTHER_DEAL[2:]}", [1], "line 2: skipped a record: the deal is impossible"),
         (f"{DEAL[:-9]}\n{OTHER_DEAL}", [1], "line 1: skipped a record"),
         (f"{DEAL}\nrow two: {OTHER_DEAL}", [1], "line 2: 'row two: N:"),
-        (f"{DEAL} E All\n{OTHER_DEAL}", [1, 2], "line 1: 'E All' after the hands was not read"),
+        (f"{DEAL} a void\n{OTHER_DEAL}", [1, 2], "line 1: 'a void' after the hands was not read"),
         ("99" + BRI[2:], [2], "skipped board 1: the deal is impossible: '99' is not a card"),
         (BRI[:150], [1], "skipped board 2: the deal is impossible: the record is cut short"),
         (edited(dup(), dge(DEAL), dge(OTHER_DEAL)), [2], "lists of the cards differ"),
