@@ -32,6 +32,7 @@ RUNS = {
     "resumed": "match beginner intermediate --count 4 --format rubber",
     "cluster": "tournament random beginner intermediate --count 20",
 }
+_PLACE = ("type", "match", "unit", "room", "index")
 # Played only when named, to show that a change to the house robots has left every choice and word alone.
 LONG_RUNS = {
     "long-teams": "tournament random beginner intermediate twin=intermediate --gauntlet intermediate --count 1000",
@@ -88,9 +89,12 @@ def comparable(folder: str) -> list[Any]:
     lines = [line for line in lines if line.get("unit", 0) <= counted.get(line.get("match"), 0)]
     for line in lines:
         line["thinking"] = [time["actions"] for time in line.get("thinking", {}).values()]
-    for bot in first["bots"]:
-        bot["fingerprint"] = None if bot["house"] else bot["fingerprint"]
-    return [first | {"id": "", "started": "", "harness": ""}, *sorted(map(json.dumps, lines))]
+    # How a bot is identified and confined is no part of how it plays.
+    bots = [bot | dict.fromkeys(("fingerprint", "uses", "trusted", "grants")) for bot in first["bots"]]
+    first |= dict.fromkeys(("id", "started", "harness", "version")) | {"bots": bots}
+    first["settings"] |= dict.fromkeys(("sandbox", "online_builds"))
+    lines = [line for line in lines if line["type"] in ("deal", "match_end", "round", "run_end")]
+    return [first, *sorted(lines, key=lambda line: [str(line.get(key)) for key in _PLACE])]
 
 
 def within(ours: Any, theirs: Any) -> Any:
@@ -110,7 +114,7 @@ if __name__ == "__main__":
             run(OURS, "verify", name)
             cut(name)
             run(OURS, "resume", name)
-            resumes = comparable(name) == before
+            resumes = within(comparable(name), before) == before
             print(f"{name:<12}{len(before):>5} lines: {'same' if is_same else 'DIFFERENT'};", end=" ")
             print("its own resumes here" if resumes else "its own RESUMES OTHERWISE here", flush=True)
             differences += not (is_same and resumes)

@@ -29,12 +29,9 @@ class CaseAborted(Exception):
 
 
 class MeasuredPlayer(Player):
-    """A player that keeps the total time of its requests and that of its slowest turns.
+    """A player that keeps the time of its slowest request of turns, and adds `extra_field` to every turn."""
 
-    `extra_field` is added to every turn that it sends.
-    """
-
-    waited = slowest = 0.0
+    slowest = 0.0
     extra_field = b""
 
     def encode_turns(self, tables: list[Table]) -> list[bytes]:
@@ -44,11 +41,6 @@ class MeasuredPlayer(Player):
     async def ask(self, turns: list[bytes], limit: float | None) -> Answers | Failure:
         reply = await super().ask(turns, limit)
         self.slowest = max(self.slowest, reply.seconds)
-        return reply
-
-    async def send(self, request: bytes, limit: float | None) -> tuple[bytes, float] | Failure:
-        reply = await super().send(request, limit)
-        self.waited += reply.seconds if isinstance(reply, Failure) else reply[1]
         return reply
 
     def _with_extra_field(self, turn: bytes) -> bytes:

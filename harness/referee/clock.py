@@ -1,7 +1,7 @@
 """The time limits on one seat, and the time that the seats have used in one deal. Nothing here reads a real clock."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from harness.config.options import Settings
@@ -19,15 +19,20 @@ DEAL_TIME = "deal-time"
 class DealTimes:
     """The seconds that the four seats have used in one deal. Each list goes from North clockwise."""
 
-    __slots__ = ("actions", "bank_used", "carried")
+    __slots__ = ("actions", "bank_used", "carried", "is_turn_shown")
 
     def __init__(self) -> None:
         # The time of each action that a seat was asked for.
         self.actions: list[list[float]] = [[], [], [], []]
         # What the turn in progress has used already, as in a request that failed.
         self.carried = 0.0
-        # Under --deal-time. It is infinite once a seat has been charged for spending its bank.
+        # On a clock: whether the bot has seen the turn in progress, in an update or in a request that failed.
+        self.is_turn_shown = False
+        # Under --deal-time. It is infinite once a seat has lost its bank.
         self.bank_used = [0.0, 0.0, 0.0, 0.0]
+
+    def next_turn(self) -> None:
+        self.carried, self.is_turn_shown = 0.0, False
 
     def thinking(self) -> BySeat[Thinking]:
         # To the microsecond, without `round`, which goes by way of decimal digits.
@@ -74,17 +79,38 @@ class Clock:
         return max(0.0, self.deal_time - deal.bank_used[self._seat] - deal.carried)
 
     def has_lost_bank(self, deal: DealTimes) -> bool:
-        """Whether the seat has overrun its bank, so that the referee acts for it to the deal's end."""
+        """Whether the seat has lost its bank, so that the referee acts for it to the deal's end."""
         return deal.bank_used[self._seat] == math.inf
 
     def carry(self, deal: DealTimes, seconds: float) -> None:
         """Counts time toward the turn in progress, which is still to be answered."""
         deal.carried += seconds
 
+    def is_out_of_time(self, deal: DealTimes) -> bool:
+        """Whether the turn in progress has used all its time before it is asked, or asked again."""
+        if self.move_time is not None and deal.carried >= self.move_time:
+            return True
+        return self.deal_time is not None and deal.carried > 0 and self.bank_left(deal) == 0
+
+    def charge_restart(self, shown: Sequence[DealTimes], others: Sequence[DealTimes], seconds: float) -> None:
+        """Charges a restart in which the bot could think about the deals that it has seen.
+
+        Each turn that it has been `shown` runs on for the whole time. The banks of the `others` share the time, in
+        proportion to what they hold. If together they cannot pay, they are all lost.
+        """
+        for deal in shown:
+            self.carry(deal, seconds)
+        if self.deal_time is None:
+            return
+        left = [max(0.0, self.deal_time - deal.bank_used[self._seat]) for deal in others]
+        total = sum(left)
+        for deal, bank in zip(others, left, strict=True):
+            deal.bank_used[self._seat] += seconds * bank / total if seconds < total else math.inf
+
     def end_turn(self, deal: DealTimes, seconds: float) -> Overrun | None:
         """Records the turn's time, which is these seconds and any that were carried, and judges it."""
         seconds += deal.carried
-        deal.carried = 0.0
+        deal.next_turn()
         deal.actions[self._seat].append(seconds)
         if self.deal_time is not None:
             deal.bank_used[self._seat] += seconds
@@ -99,10 +125,11 @@ class Clock:
     def charge_update(self, deal: DealTimes, seconds: float, is_on_turn: bool) -> None:
         """Charges the wait for an update, or a bot could do its thinking as it hears of the action before its turn.
 
-        The bank pays for all of it. Where the seat is now on turn, the part beyond the move time counts toward that
-        turn, and so reaches the bank when the turn ends.
+        The bank pays for all of it. Where the seat is now on turn, the update has shown it that turn. The part beyond
+        the move time of a late update counts toward the turn, and so reaches the bank when the turn ends.
         """
-        if is_on_turn and self.move_time is not None and seconds > self.move_time:
+        deal.is_turn_shown |= is_on_turn
+        if is_on_turn and self.move_time is not None and seconds > self.move_time + MARGIN:
             self.carry(deal, seconds - self.move_time)
             seconds = self.move_time
         deal.bank_used[self._seat] += seconds

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from time import monotonic
 from typing import NamedTuple
 
 from harness.bots.connection import Connection
@@ -77,7 +78,10 @@ class Player:
         self.hears_deal_ends = self.hears_actions = False
         # The encoded updates that are still to be sent, each with its table.
         self.updates: deque[tuple[Table, bytes]] = deque()
+        # The seconds that the bot has been waited for in all its requests.
+        self.waited = 0.0
         self._start = start
+        self._stopping_seconds = 0.0
 
     async def sit_down(self) -> bool:
         """Starts the bot, unless it is running or known not to start. Returns whether it is seated."""
@@ -97,6 +101,20 @@ class Player:
         self.turn_batches.reset(self.parallel_turns)
         self.update_batches.reset(self.parallel_turns)
         return True
+
+    @property
+    def remembers_restart(self) -> bool:
+        """Whether what the bot has seen can outlast its process: in a file, over the network, or at its address."""
+        if self.connection is None:
+            return False
+        launched, grants = self.connection.launched, self.connection.entrant.grants
+        return launched is None or launched.program.confinement is None or bool(grants.get("network"))
+
+    async def restart(self) -> float:
+        """As `sit_down`. Returns the seconds for which the bot could think, from its failure until it was ready."""
+        began, remembers = monotonic(), self.remembers_restart
+        await self.sit_down()
+        return self._stopping_seconds + monotonic() - began if remembers else 0.0
 
     def dismiss(self) -> None:
         """The bot is asked no more."""
@@ -147,13 +165,16 @@ class Player:
             # A request on a clock is timed more finely.
             response = await link.ask(request, self.clock.timeout(limit), 0.1 if limit is None else 0.02)
         except LinkError as error:
+            failed_at = monotonic()
+            self.waited += link.waited
             detail = await self.connection.explain(error)
             await self.connection.abort()
-            self.is_seated = False
+            self.is_seated, self._stopping_seconds = False, monotonic() - failed_at
             rule = {"timeout": "hang", "malformed": "one-response"}.get(error.kind, error.kind)
             if error.kind == "timeout" and limit is not None:
                 rule, detail = "clock", f"did not answer on a clock of {limit:g} s"
             return Failure(error.kind, rule, detail, link.waited, was_sent)
+        self.waited += link.waited
         if limit is not None and link.waited > limit + MARGIN:
             return Failure("timeout", "clock", f"took {link.waited:.2f} s on a clock of {limit:g} s", link.waited)
         return response, link.waited

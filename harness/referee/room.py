@@ -26,6 +26,8 @@ _FEW_TABLES = 512
 # Seconds that bots may take and still count as quick: to begin with, for each request, and for each turn in it.
 _QUICK_START, _QUICK_REQUEST, _QUICK_TURN = 0.5, 0.004, 0.0001
 
+_OUT_OF_TIME = "The referee acted here without asking, because an earlier fault had used up the seat's time."
+
 # A seat's player for calls and its player for cards, which are usually the same. Where one is None, the director must
 # preset those actions.
 SeatPlayers = tuple[Player | None, Player | None]
@@ -209,9 +211,11 @@ class Room:
 
     async def _ask_together(self, player: Player, tables: list[Table]) -> bool:
         """Asks for the turns in one request, if they fit. Returns whether it failed and these turns were charged."""
-        if self._director.last_unit is not None or player.clock.deal_time is not None:
+        if self._director.last_unit is not None or player.clock.is_timed:
             tables = self._act_where_excused(player, tables)
-        if not tables or not (player.is_seated or await player.sit_down()):
+        if tables and not player.is_seated and await self._restart(player):
+            tables = self._act_where_excused(player, tables)
+        if not tables or not player.is_seated:
             for table in tables:
                 self._act_for_seat(table)
             return False
@@ -232,13 +236,32 @@ class Room:
 
     def _act_where_excused(self, player: Player, tables: list[Table]) -> list[Table]:
         """Returns the tables at which the player is still to be asked."""
-        asked = []
+        asked, clock = [], player.clock
         for table in tables:
-            if self._is_excused(player, table) or player.clock.has_lost_bank(table.times):
+            if self._is_excused(player, table):
+                self._act_for_seat(table)
+            elif clock.has_lost_bank(table.times) or clock.is_out_of_time(table.times):
+                # What used up the time has its own fault, and one failure is one fault.
+                if table.times.carried:
+                    clock.end_turn(table.times, 0)
+                table.notes[table.action_number] = _OUT_OF_TIME
                 self._act_for_seat(table)
             elif self._counts(table):
                 asked.append(table)
         return asked
+
+    async def _restart(self, player: Player) -> bool:
+        """Starts a bot that has been stopped, on its clock if it can remember. Returns whether it is seated."""
+        seconds, clock, seat = await player.restart(), player.clock, player.seat.index
+        if player.is_seated and clock.is_timed and seconds:
+            shown, others = [], []
+            for table in (table for table in self.tables if not table.is_over):
+                if table.times.is_turn_shown and table.chooser is player.seat:
+                    shown.append(table.times)
+                elif player.hears_actions or table.times.actions[seat]:
+                    others.append(table.times)
+            clock.charge_restart(shown, others, seconds)
+        return player.is_seated
 
     def _apply(self, player: Player, tables: list[Table], answers: Answers) -> None:
         """Makes each action that is legal and in time, and acts for the seat at the other tables."""
@@ -268,7 +291,7 @@ class Room:
         table.make(*move)
 
     def _act_for_seat(self, table: Table, fault: Fault | None = None) -> None:
-        table.times.carried = 0.0
+        table.times.next_turn()
         self._make(table, Move(table.default_choice), fault)
 
     async def _recover(self, player: Player, tables: list[Table], failure: Failure) -> bool:
@@ -285,10 +308,8 @@ class Room:
             return True
         for table in tables:
             clock.carry(table.times, seconds)
-        # One by one, so that only the guilty turn is charged.
-        is_found = False
-        for table in tables:
-            is_found |= await self._ask_together(player, [table])
+            table.times.is_turn_shown = clock.is_timed
+        is_found = await self._ask_one_by_one(player, tables)
         # Where not all were asked again, the guilty turn may be in a unit that does not count.
         if is_found or player.start_error is not None or not all(self._matters(player, table) for table in tables):
             return False
@@ -297,9 +318,23 @@ class Room:
             # It was the referee that chose to send a slow bot more turns than it asked for. It does so no more.
             player.turn_batches.limit_to(len(tables) // 4)
         else:
-            detail = f"{failure.detail} when sent {len(tables)} turns, though on none of them alone"
+            detail = f"{failure.detail} when sent {len(tables)} turns"
+            if not any(_OUT_OF_TIME in table.notes.values() for table in tables):
+                detail += ", though on none of them alone"
             self._charge_outside_turn(player, failure.kind, detail)
         return False
+
+    async def _ask_one_by_one(self, player: Player, tables: list[Table]) -> bool:
+        """Asks the turns of a failed request again, so that only a guilty one is charged. Returns whether one was."""
+        is_found, remembers = False, player.clock.is_timed
+        for place, table in enumerate(tables, 1):
+            remembers &= player.is_seated or player.remembers_restart
+            waited_before = player.waited
+            is_found |= await self._ask_together(player, [table])
+            # A bot that remembers the later turns can think about them meanwhile, so their clocks run too.
+            for later in tables[place:] if remembers else ():
+                player.clock.carry(later.times, player.waited - waited_before)
+        return is_found
 
     # Sending updates.
 
@@ -309,11 +344,10 @@ class Room:
         while queue:
             batch = [queue.popleft() for _ in range(min(len(queue), player.update_batches.size))]
             batch = [(table, update) for table, update in batch if self._matters(player, table)]
-            if not batch or not await player.sit_down():
+            if not batch or not (player.is_seated or await self._restart(player)):
                 continue
             count = count_that_fits([update for _, update in batch])
             reply = await player.tell([update for _, update in batch[:count]])
-            has_failed = isinstance(reply, Failure)
             if isinstance(reply, Failure):
                 self._director.request_failed(player, reply, ())
                 count = count if reply.was_sent else 0
@@ -321,7 +355,7 @@ class Room:
             if player.clock.is_timed:
                 for table in {table for table, _ in batch[:count]}:
                     is_on_turn = not table.is_over and table.chooser is player.seat
-                    player.clock.charge_update(table.times, reply.seconds, has_failed and is_on_turn)
+                    player.clock.charge_update(table.times, reply.seconds, is_on_turn)
             if not isinstance(reply, Failure):
                 if reply.error:
                     self._charge_outside_turn(player, "error", reply.error)

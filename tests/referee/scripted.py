@@ -1,5 +1,6 @@
 """A room with no process and no real time: North's replies, and how long each took, come from a function."""
 
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from harness.bots.link import LinkError
@@ -46,6 +47,8 @@ class ScriptedConnection:
     def __init__(self, seat):
         self.seat, self.ready, self.link = seat, seat.ready, self
         self.failure, self.waited = None, 0.0
+        self.launched = SimpleNamespace(program=SimpleNamespace(confinement=seat.confinement))
+        self.entrant = SimpleNamespace(grants=seat.grants)
 
     async def ask(self, data, limit, tick):
         if self.failure:
@@ -91,8 +94,11 @@ def run(coroutine):
 class Scripted:
     """North at some tables. `sent` has the units of each request, and `limits` how long it would be waited for.
 
-    A bot is a function that is given the units of a request, and gives the reply.
+    A bot is a function that is given the units of a request, and gives the reply. A start takes `start_seconds`,
+    once `now` is the player's clock.
     """
+
+    confinement, grants, start_seconds, seconds_passed = "confined", {}, 0.0, 0.0
 
     def __init__(self, count=1, parallel=1, subscription=0, is_person=False, has_forfeited=False, **settings):
         self.tables, self.sent, self.limits, self.starts = new_tables(count), [], [], 0
@@ -108,9 +114,13 @@ class Scripted:
 
     async def start(self, is_restart):
         self.starts += 1
+        self.seconds_passed += self.start_seconds
         if isinstance(self.ready, str):
             raise StartError(self.ready)
         return ScriptedConnection(self)
+
+    def now(self):
+        return self.seconds_passed
 
     def die(self):
         """Breaks the stream between requests."""
@@ -118,7 +128,8 @@ class Scripted:
         self.player.connection.waited = 0.0
 
     def ask(self, bot, tables=None):
-        self.bot, self.player.hears_deal_ends = bot, False
+        """The bot gets turns alone, whatever it has subscribed to."""
+        self.bot, self.player.queue_update = bot, lambda *_: None
         run(self.room.step_at(self.tables if tables is None else tables))
         return self
 

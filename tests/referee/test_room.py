@@ -209,14 +209,16 @@ def test_whatever_the_replies_each_table_moves_on_once_is_timed_once_and_plays_n
                 times = table.times.actions[0][timed:]
                 faults = [fault for fault in table.faults if fault.action == action]
                 assert table.action_number == action + 1
-                is_late = clock is not None and (waited or 0) > clock
+                is_late = clock is not None and sum(times) > clock
+                has_lapsed = action in table.notes  # Its time ran out while other turns were asked again.
                 assert latest(table) is (default if is_late or chose is None else chose)
                 if seat.player.start_error and not times:
                     # It was never asked alone, and the referee acts for it without further faults.
                     assert faults == [] and (waited is None or chose is None)
                     seen.add("absent")
                     continue
-                assert len(times) == 1 and (times[0] == waited if clock else times[0] <= waited)
-                assert len(faults) == (is_late or chose is None)
+                assert len(times) == 1 and (times[0] >= waited if clock else times[0] <= waited)
+                assert len(faults) == (not has_lapsed and (is_late or chose is None))
+                assert not has_lapsed or times[0] >= clock
                 seen |= {type(default).__name__, faults[0].kind if faults else "played"}
     assert seen == {"Call", "Card", "played", "absent", "malformed", "error", "timeout", "crash"}
