@@ -11,7 +11,9 @@ from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launched, Launcher
 from harness.bots.link import Link, LinkError
 from harness.bots.stopwatch import Stopwatch
+from harness.bots.version_guard import VersionGuard
 from harness.common.errors import StartError
+from harness.common.text import encodable
 from harness.config.options import Settings
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
@@ -26,10 +28,10 @@ def hello(entrant: Entrant, seat: Seat, opponents: Sequence[Entrant], format: Fo
         seat=codes.SEAT_CODE[seat],
         scoring=codes.FORMAT_CODE[format],
         move_time_ms=round(1000 * (settings.move_time or 0)),
-        team=entrant.team or entrant.name,
-        opponents=" and ".join(dict.fromkeys(each.name for each in opponents)),
-        opponents_system=" / ".join(dict.fromkeys(each.system for each in opponents if each.system)),
-        options=entrant.options,
+        team=encodable(entrant.team or entrant.name),
+        opponents=encodable(" and ".join(dict.fromkeys(each.name for each in opponents))),
+        opponents_system=encodable(" / ".join(dict.fromkeys(each.system for each in opponents if each.system))),
+        options={encodable(key): encodable(value) for key, value in entrant.options.items()},
         bidding_only=settings.bidding_only,
     )
 
@@ -78,10 +80,18 @@ class Connection:
 
 
 async def start(
-    launcher: Launcher, entrant: Entrant, hello: pb.Hello, start_time: float, dial_time: float | None = None
+    launcher: Launcher,
+    entrant: Entrant,
+    hello: pb.Hello,
+    start_time: float,
+    dial_time: float | None = None,
+    guard: VersionGuard | None = None,
 ) -> Connection:
     """Starts a process of the bot, or dials it. `dial_time` is a shorter limit for the latter. Raises `StartError`."""
+    listener = guard and guard.before_start(entrant)
     launched = entrant.endpoint.launch(launcher, entrant.name)
+    if launched and listener:
+        launched.process.output.on_file_opened = listener
     return await greet(entrant, launched, hello, start_time, None if launched else dial_time)
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from harness.bots.entrant import Endpoint
-from harness.bots.fingerprint import fingerprint, used_files
+from harness.bots.fingerprint import fingerprint, listing
 from harness.bots.process import EXIT_TIME
 from harness.bots.sandbox.confinement import Confinement
+from harness.bots.version import Version, from_folder
 from harness.common.errors import StartError
 from harness.protocol import DEBUG_VARIABLE
 
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from harness.bots.launcher import Launched, Launcher
     from harness.bots.link import Link
     from harness.protocol import bot_pb2 as pb
+
+# With a file's name after it, the command of a bot that is one Python file.
+SCRIPT_COMMAND = ("{python}", "-P", "-u", "-m", "harness.sdk")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +43,10 @@ class Program(Endpoint):
     exit_time: float = EXIT_TIME
     # The parts of its folder of which the sandbox gives each seat a copy.
     writable: tuple[str, ...] = ()
+    # Its folder's name under the run's entries/, if the run has its own copy of the bot.
+    entry: str | None = None
+    # The version that plays, once the run has fixed it.
+    version: Version | None = None
     # These are set in a sandboxed run.
     confinement: Confinement | None = None
     grants: Mapping[str, Any] = field(default_factory=dict)
@@ -51,6 +59,11 @@ class Program(Endpoint):
     @property
     def own_paths(self) -> tuple[Path, ...]:
         return () if self.house else self.files
+
+    @property
+    def reports_imports(self) -> bool:
+        """Whether the SDK loads it, and so reports the files that it opens from its very first line."""
+        return self.command[:5] == SCRIPT_COMMAND
 
     @property
     def has_build(self) -> bool:
@@ -83,14 +96,17 @@ class Program(Endpoint):
         words = " ".join([descriptors, *(f"{deal}:{action}" for deal, action in stops)])
         return replace(self, env={**self.env, DEBUG_VARIABLE: words}, inherited=(*map(int, descriptors.split()),))
 
-    def facts(self, with_used: bool = True) -> dict[str, Any]:
-        used = used_files(self) if with_used else []
-        folder = str(self.folder) if self.spec.startswith("cmd:") else None
+    def facts(self) -> dict[str, Any]:
+        if self.house:
+            return {"house": True, "fingerprint": fingerprint(listing(self.words, self.files), {}), "uses": ()}
+        version = self.version or Version.of(self)
+        uses = sorted(self.folder / name for name in version.used)
         return {
-            "house": self.house,
-            "fingerprint": fingerprint(self, used),
-            "folder": folder,
-            "uses": (*map(str, used),),
+            "fingerprint": version.fingerprint(self.folder),
+            "folder": str(self.folder) if self.spec.startswith("cmd:") else None,
+            # A run's own copy moves with the run.
+            "uses": tuple(from_folder(self.folder, path) if self.entry else str(path) for path in uses),
+            "entry": self.entry,
         }
 
 

@@ -90,7 +90,7 @@ class Endpoint:
         if options.sandbox and self.trusted:
             yield f"{entrant.name} is not started by the referee, so --sandbox cannot confine it."
 
-    def facts(self, with_used: bool = True) -> dict[str, Any]:
+    def facts(self) -> dict[str, Any]:
         """What the log says of this kind of bot, such as its fingerprint."""
         return {}
 

@@ -65,7 +65,7 @@ class InProcess(Endpoint):
     def debugged(self, descriptors: str, stops: Sequence[tuple[int, int]]) -> Self:
         return replace(self, stops=stops)
 
-    def facts(self, with_used: bool = True) -> dict[str, Any]:
+    def facts(self) -> dict[str, Any]:
         # Of its code, since a class from a notebook has no file.
         parts = [_essence(vars(base)) for base in self.bot.__mro__ if base not in Bot.__mro__]
         return {"fingerprint": hashlib.sha256(repr([self.bot.__qualname__, parts]).encode()).hexdigest()}

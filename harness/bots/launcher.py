@@ -22,7 +22,7 @@ from harness.bots.sandbox.builder import WallBuilder
 from harness.bots.sandbox.confined import ConfinedProcess
 from harness.bots.sandbox.confinement import Refusal
 from harness.common.errors import StartError, UserError
-from harness.protocol import ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE
+from harness.protocol import ADDRESS_VARIABLE, REPORT_FILES_VARIABLE, WATCH_STDIN_VARIABLE
 
 BUILD_TIME = 900.0
 _RELAY = str(Path(__file__).with_name("sandbox") / "relay.py")
@@ -92,6 +92,11 @@ class Launcher:
             self._reaper.communicate()
             reaper.remove_folder(str(self._folder))
 
+    @property
+    def folder(self) -> Path:
+        """The temporary folder, which is removed with the launcher."""
+        return self._folder
+
     async def build(self, name: str, program: Program) -> None:
         """Runs the bot's build, if it has one. Raises `StartError`."""
         if not program.build:
@@ -120,6 +125,7 @@ class Launcher:
         port = reserved.getsockname()[1] if reserved else None
         address = f"127.0.0.1:{port}" if port else f"unix:{path}"
         env = {**_environment(program, walls, place), ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
+        env |= {} if program.house else {REPORT_FILES_VARIABLE: "1"}
         started = command = Command(_filled(program.words, address), program.folder, env)
         if walls and port:
             started = replace(command, words=(sys.executable, "-I", "-S", _RELAY, path, str(port), *command.words))

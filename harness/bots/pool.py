@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.bots.connection import Connection, greet, start
 from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launcher
+from harness.bots.version_guard import VersionGuard
 from harness.common import machine
 from harness.common.errors import StartError
 from harness.protocol import bot_pb2 as pb
@@ -32,6 +33,7 @@ class Pool:
 
     def __init__(self, launcher: Launcher) -> None:
         self.launcher = launcher
+        self.guard = VersionGuard(launcher.folder)
         self._waiting: dict[tuple[str, int], Connection] = {}
         # The bots that have failed to take a second stream.
         self._single_use: set[str] = set()
@@ -75,7 +77,7 @@ class Pool:
                 connection = old
             else:
                 connection = await self._greet_again(old, hello, start_time, output)
-        connection = connection or await start(self.launcher, entrant, hello, start_time)
+        connection = connection or await start(self.launcher, entrant, hello, start_time, guard=self.guard)
         connection.met |= {cards}
         connection.memory = 0  # Whether it is fit to wait is judged anew after each match.
         if connection.launched:

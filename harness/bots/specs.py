@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.bots.endpoints import Address, Program
+from msgspec import UNSET
+
+from harness.bots.endpoints import SCRIPT_COMMAND, Address, Program
 from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS, house_robot
 from harness.bots.in_process import CLASS, InProcess
@@ -15,6 +17,7 @@ from harness.bots.manifest import INTERPRETER, MANIFEST, find_manifest, is_manif
 from harness.common.errors import InputError, nearest
 from harness.common.text import one_line
 from harness.config.toml_syntax import as_typed, path_slip
+from harness.runs.files import ENTRIES
 from harness.runs.lines import BotRecord
 
 LONGEST_NAME = 64
@@ -65,8 +68,7 @@ def _entrant(spec: str, base: Path) -> Entrant:
             return read_manifest(path.parent)
         if path.suffix != ".py":
             raise InputError(f"{path} is not a bot. {_FORMS}")
-        command = ("{python}", "-P", "-u", "-m", "harness.sdk", path.name)
-        program = Program(spec=str(path), command=command, folder=path.parent, files=(path,))
+        program = Program(spec=str(path), command=(*SCRIPT_COMMAND, path.name), folder=path.parent, files=(path,))
         return Entrant(name=path.stem[:LONGEST_NAME], endpoint=program)
     if spec == "human":
         raise InputError("A human can sit only at the table of `play`, as in: bridge-harness play --south human")
@@ -123,8 +125,19 @@ def with_distinct_names(entrants: Sequence[Entrant]) -> list[Entrant]:
     return list(named.values())
 
 
-def logged_entrant(bot: BotRecord) -> Entrant:
-    """Its own bot, without the others that it is composed with."""
+def read_entry(copy: Path, name: str) -> Entrant:
+    """The bot in one folder of a run's entries/."""
+    entrant = parse_spec(str(copy), copy, name)
+    assert isinstance(entrant.endpoint, Program)
+    return replace(entrant, endpoint=replace(entrant.endpoint, entry=copy.name))
+
+
+def logged_entrant(bot: BotRecord, run_folder: Path) -> Entrant:
+    """The bot that the log names, without the others that it is composed with."""
     if bot.spec.startswith(CLASS):
         return Entrant(name=bot.name, endpoint=InProcess.named(bot.spec, bot.fingerprint))
+    entries, logged = run_folder.absolute() / ENTRIES, Path(bot.spec)
+    # Stored logs do not mark their entries, which show by their paths.
+    if bot.entry or (bot.entry is UNSET and logged.parent.name == ENTRIES and os.path.isdir(entries / logged.name)):
+        return replace(read_entry(entries / logged.name, "logged"), name=bot.name)
     return replace(parse_spec(bot.spec, Path(bot.folder or "/"), "logged"), name=bot.name)

@@ -113,18 +113,18 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
         memories = {each.grants.get("memory") for each in state.bots.values() if not each.trusted}
         grants = {"memory": min(memories)} if memories and None not in memories else {}  # type: ignore[type-var]
         return replace(entrant, grants=grants if entrant.endpoint.can_be_confined else {})
-    parts = {role: entered_again(part, {}, False) for role, part in old.roles.items()}
+    parts = {role: entered_again(part, state.log.folder, {}, False) for role, part in old.roles.items()}
     entrant = replace(entrant, grants=old.grants if entrant.endpoint.can_be_confined else {})
     if entrant.endpoint.spec == old.spec or entrant.endpoint.spec not in SYSTEMS:
-        entrant = replace(entrant, options={**old.options, **entrant.options, **_set_by_organiser(old, entrant)})
+        entrant = replace(entrant, options={**old.options, **entrant.options, **_set_by_organiser(state, old, entrant)})
     return entrant.composed(**parts)
 
 
-def _set_by_organiser(old: BotRecord, new: Entrant) -> dict[str, str]:
+def _set_by_organiser(state: State, old: BotRecord, new: Entrant) -> dict[str, str]:
     """The logged options that the old bot.toml did not give. There is no telling once that is edited or gone."""
     with contextlib.suppress(InputError):
         if new.endpoint.spec != old.spec:
-            return dict(old.options.items() - logged_entrant(old).options.items())
+            return dict(old.options.items() - logged_entrant(old, state.log.folder).options.items())
     return {}
 
 
@@ -133,7 +133,8 @@ def _build(state: State, bot: Entrant) -> None:
     run = state.run
     bot.refuse_unfit(run.settings)
     if run.settings.sandbox:
-        field = {name: entered_again(each, {}, True) for name, each in state.bots.items()} | {bot.name: bot}
+        field = {name: entered_again(each, state.log.folder, {}, True) for name, each in state.bots.items()}
+        field[bot.name] = bot
         bot = confined(field, state.log.folder, run.deals_file, run.event_file, run.settings.online_builds)[bot.name]
 
     async def build(entrant: Entrant) -> None:

@@ -192,6 +192,8 @@ class Coordinator:
     def _record(self, each: _InPlay, units: range, lines: list[bytes]) -> None:
         if not lines:
             return each.slicer.seated(units)
+        if lines[0].startswith(b'{"type":"bot_loaded"'):
+            return self._recorder.add_loaded(decode(lines[0]))
         if each.is_over:
             return
         tally = each.tally

@@ -14,10 +14,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from unicodedata import normalize
 
+from harness.bots.endpoints import SCRIPT_COMMAND
 from harness.bots.entrant import Entrant
 from harness.bots.manifest import MANIFEST, is_manifest
 from harness.bots.reaper import remove_folder
-from harness.bots.specs import parse_spec
+from harness.bots.specs import read_entry
 from harness.common.errors import InputError
 from harness.common.text import file_name
 from harness.events.entries import Entry, Refused
@@ -105,7 +106,7 @@ def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
         why = why if isinstance(error, Refused) else f"it cannot be unpacked ({why:.200})"
         raise Refused(f"{source.name} is refused: {why}.") from None
     try:
-        return parse_spec(str(place), place, name)
+        return read_entry(place, name)
     except InputError as error:
         # The file to mend is the one that was sent.
         remove_folder(str(place))
@@ -200,5 +201,5 @@ def _complete(place: Path) -> None:
     if len(scripts) != 1:
         has = f"{len(scripts)} .py files" if scripts else "no .py file"
         raise Refused(f"it has no {MANIFEST}, and {has} at its top. Add a {MANIFEST} that says what to run")
-    command = json.dumps(["{python}", "-P", "-u", "-m", "harness.sdk", f"./{scripts[0]}"], ensure_ascii=False)
+    command = json.dumps([*SCRIPT_COMMAND, f"./{scripts[0]}"], ensure_ascii=False)
     (place / MANIFEST).write_text(f"command = {command}\n", encoding="utf-8")

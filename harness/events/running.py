@@ -14,13 +14,14 @@ from harness.bots.specs import logged_entrant
 from harness.common import machine
 from harness.common.errors import InputError, StartError
 from harness.config.options import Options, Settings
+from harness.events.bot_changes import has_changed, news_of
 from harness.events.coordinator import Coordinator
 from harness.events.plan import Plan, confined
 from harness.events.watcher import Watcher
 from harness.rules import Format
 from harness.rules.dealing import ALGORITHM
 from harness.runs import stages
-from harness.runs.lines import BotChanged, BotRecord, LeftOut, now
+from harness.runs.lines import BotChanged, BotRecord, LeftOut
 from harness.runs.log import Log, LogWriter
 from harness.runs.provenance import sign
 from harness.runs.recorder import Recorder
@@ -39,6 +40,7 @@ async def _start(plan: Plan, watcher: Watcher) -> State:
     options = plan.options
     async with _crew(options.cluster, options.deals, plan.entrants, watcher) as crew:
         tried = await crew.try_out(TryOut(plan.entrants, plan.pairings(), Format(options.format), options.settings()))
+        plan = replace(plan, entrants=tried.with_versions(plan.entrants))
         if broken := tried.broken:
             dropped = [LeftOut(name, plan.entrants[name].endpoint.spec, str(error)) for name, error in broken.items()]
             kept = {name: each for name, each in plan.entrants.items() if name in tried.trials}
@@ -81,15 +83,14 @@ async def resume_run(
         needed = {name for tally in state.owed for name in tally.pairing.players if name not in tally.absent}
         needed, made = needed | _still_in(state), given(state)
         entrants = {
-            name: entered_again(bot, made, options.skip_broken or name not in needed)
+            name: entered_again(bot, log.folder, made, options.skip_broken or name not in needed)
             for name, bot in state.bots.items()
         }
         if run.settings.sandbox:
             entrants = confined(entrants, log.folder, run.deals_file, run.event_file, run.settings.online_builds)
-        # Before the builds too, since a run begun on a cluster has the fingerprints of bots that were not built here.
         parts = all_parts(entrants)
         logged = [part for bot in state.bots.values() if bot.name in needed for part in bot.parts]
-        changed = [part for part in logged if _has_changed(part, parts[part.name], state)]
+        changed = {part.name for part in logged if has_changed(state, part, parts[part.name])}
         for name in entrants.keys() - needed:
             entrants[name] = replace(
                 entrants[name], roles={}, endpoint=Absent(spec="", why=f"{name} has no match to play.")
@@ -106,11 +107,8 @@ async def resume_run(
                 )
             for name, error in broken.items():
                 watcher.warn(f"{error}\n{name} forfeits each match for which it does not start.")
-            for bot in changed:
-                # One that is broken too, since it may yet start when its match does.
-                if not isinstance(parts[bot.name].endpoint, Absent) and _has_changed(bot, parts[bot.name], state):
-                    recorder.add(BotChanged(bot.name, parts[bot.name].record().fingerprint, now()))
-                    watcher.warn(f"The files of {bot.name} have changed since the run began. The log says so.")
+            entrants = tried.with_versions(entrants)
+            _log_changes(recorder, logged, all_parts(entrants), changed, watcher)
             return await _play(crew, recorder, settings, entrants, tried, watcher)
 
 
@@ -159,23 +157,28 @@ async def _play(
     return recorder.state
 
 
-def _has_changed(bot: BotRecord, entrant: Entrant, state: State) -> bool:
-    changes = [each.fingerprint for each in state.changes if each.name == bot.name]
-    found = entrant.endpoint.facts(with_used=bool(changes) or bot.uses is not None).get("fingerprint")
-    # Another release's house robots have other files, and make the same choices.
-    return not bot.house and found != [bot.fingerprint, *changes][-1]
+def _log_changes(
+    recorder: Recorder, logged: Iterable[BotRecord], parts: Mapping[str, Entrant], changed: set[str], watcher: Watcher
+) -> None:
+    # A broken bot too, since it may yet start when its match does.
+    for bot in (bot for bot in logged if not isinstance(parts[bot.name].endpoint, Absent)):
+        if line := news_of(recorder.state, bot, parts[bot.name], bot.name in changed):
+            recorder.add(line)
+        if isinstance(line, BotChanged):
+            watcher.warn(f"The files of {bot.name} have changed since the run began. The log says so.")
 
 
-def entered_again(bot: BotRecord, given: Mapping[str, Entrant], may_be_absent: bool) -> Entrant:
+def entered_again(bot: BotRecord, run_folder: Path, given: Mapping[str, Entrant], may_be_absent: bool) -> Entrant:
     try:
-        entrant = given.get(bot.name) or logged_entrant(bot)
+        entrant = given.get(bot.name) or logged_entrant(bot, run_folder)
     except InputError as error:
         if not may_be_absent:
             advice = f"Mend that and resume again, or let {bot.name} forfeit with --skip-broken."
             raise InputError(f"{error}\n{advice}") from None
         entrant = Entrant(name=bot.name, endpoint=Absent(spec=bot.spec, why=str(error)))
     entrant = replace(entrant, options=bot.options, system=bot.system, grants=bot.grants, times=bot.times)
-    return entrant.composed(**{role: entered_again(part, given, may_be_absent) for role, part in bot.roles.items()})
+    parts = {role: entered_again(part, run_folder, given, may_be_absent) for role, part in bot.roles.items()}
+    return entrant.composed(**parts)
 
 
 def _all_of_them(errors: Iterable[StartError], advice: str) -> StartError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from harness.bots.house import SYSTEMS
@@ -9,12 +10,14 @@ from harness.rules.play import tricks_of
 from harness.runs.lines import (
     VERSION,
     BotChanged,
+    BotLoaded,
     BotRecord,
     BySeat,
     DealRecord,
     LeftOut,
     Line,
     MatchEnd,
+    Round,
     Ruling,
     Thinking,
     chooser_of,
@@ -55,7 +58,7 @@ def _bare(bot: BotRecord) -> BotRecord:
     """No spec, option or path."""
     grants = {key: value for key, value in bot.grants.items() if key in ("network", "memory")}
     parts = {role: _bare(part) for role, part in bot.roles.items()}
-    return replace(bot, spec="", options={}, folder=None, uses=(), grants=grants, **parts)
+    return replace(bot, spec="", options={}, folder=None, uses=(), entry=UNSET, grants=grants, **parts)
 
 
 def _entries(state: State, last_line: int) -> Iterator[Line]:
@@ -78,6 +81,10 @@ def public_lines(state: State, last_line: int) -> Iterator[Line]:
             case Ruling():
                 entry = replace(entry, bot=entry.bot and _bare(entry.bot))
                 yield entry if state.is_over else replace(entry, seed=None, seed_hash=entry.hash)
+            case BotChanged():
+                yield replace(entry, uses=())
+            case BotLoaded():
+                pass
             case MatchEnd() | DealRecord() if entry.match not in shown:
                 pass
             case _:
@@ -120,7 +127,7 @@ def private_lines(state: State, name: str, others: list[Line]) -> Iterator[Line]
 
 def schedule_lines(state: State, last_line: int) -> list[Line]:
     """The rulings and the rounds, without which the matches would have no numbers."""
-    return [entry for entry in _entries(state, last_line) if not isinstance(entry, DealRecord | MatchEnd | BotChanged)]
+    return [entry for entry in _entries(state, last_line) if isinstance(entry, Round | Ruling)]
 
 
 def _own_deal(state: State, deal: DealRecord, name: str) -> DealRecord:

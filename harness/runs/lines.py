@@ -122,6 +122,13 @@ class BotRecord(Struct, frozen=True, kw_only=True):
     grants: Mapping[str, Any] = {}
     # What else the fingerprint covers. None where it was taken without looking for any.
     uses: tuple[str, ...] | None = None
+    # Its folder's name under the run's entries/, if the run has its own copy of it. Stored logs do not say.
+    entry: str | UnsetType | None = UNSET
+    # For SPEC@REV: the revision as it was written, and its commit, which `spec` names too.
+    revision: str | UnsetType = UNSET
+    commit: str | UnsetType = UNSET
+    # The version of each package in its own environment.
+    packages: Mapping[str, str] | UnsetType = UNSET
     # The bots that play its cards, and that sit South and West for it.
     cards: "BotRecord | UnsetType" = UNSET
     partner: "BotRecord | UnsetType" = UNSET
@@ -481,6 +488,15 @@ class BotChanged(Line, tag="bot_changed"):
     name: str
     fingerprint: str | None
     time: str
+    uses: tuple[str, ...] | None = None
+    packages: Mapping[str, str] | UnsetType = UNSET
+
+
+class BotLoaded(Line, tag="bot_loaded"):
+    """Files that a bot has loaded in play and that its fingerprint lacks: the SHA-256 of each, by its path."""
+
+    name: str
+    files: Mapping[str, str]
 
 
 class Round(Line, tag="round"):
@@ -526,4 +542,4 @@ class Ruling(Line, tag="ruling"):
         return f"{self.name} {did}" + (f" ({'; '.join(effects)})" if effects else "") + f": {self.reason}"
 
 
-Entry = DealRecord | MatchEnd | Ties | Recheck | BotChanged | Round | Ruling
+Entry = DealRecord | MatchEnd | Ties | Recheck | BotChanged | BotLoaded | Round | Ruling

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from harness.runs import stages
-from harness.runs.lines import DealRecord, Entry
+from harness.runs.lines import BotLoaded, DealRecord, Entry
 from harness.runs.log import LogWriter, decode, encode
 from harness.runs.state import State
 from harness.runs.tally import Tally
@@ -37,6 +37,12 @@ class Recorder:
             place += len(line)
         self._writer.write(b"".join(new_lines))
         return deals
+
+    def add_loaded(self, line: BotLoaded) -> None:
+        """Logs the files that no other worker has reported yet."""
+        known = self.state.loaded.get(line.name, {})
+        if files := {path: digest for path, digest in line.files.items() if path not in known}:
+            self.add(BotLoaded(line.name, files))
 
     def settle(self, tallies: Iterable[Tally]) -> None:
         """Logs the end of each of these matches that has ended."""

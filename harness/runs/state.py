@@ -13,6 +13,7 @@ from harness.runs.lines import (
     SEARCH,
     SWISS,
     BotChanged,
+    BotLoaded,
     DealRecord,
     Entry,
     MatchEnd,
@@ -41,6 +42,8 @@ class State:
         self.bots = {bot.name: bot for bot in self.run.bots}
         self.ends: dict[int, MatchEnd] = {}
         self.changes: list[BotChanged] = []
+        # By bot: the files that its present version has loaded beyond its fingerprint, and their hashes.
+        self.loaded: dict[str, dict[str, str]] = {}
         self.rounds: list[Round] = []
         self.rulings: list[Ruling] = []
         self.withdrawn: set[str] = set()
@@ -73,7 +76,7 @@ class State:
             return None if entry.match in self.comparisons else f"the run has no comparison in match {entry.match}"
         if isinstance(entry, Ruling) and self.run.compared:
             return "a comparison has no rulings"
-        if isinstance(entry, BotChanged):
+        if isinstance(entry, BotChanged | BotLoaded):
             is_known = any(part.name == entry.name for bot in self.bots.values() for part in bot.parts)
             return None if is_known else "the run has no such bot"
         names: set[str | None] = {None, *self.field}
@@ -110,6 +113,9 @@ class State:
                 self.tallies[entry.match - 1].take_end(entry)
         elif isinstance(entry, BotChanged):
             self.changes.append(entry)
+            self.loaded.pop(entry.name, None)
+        elif isinstance(entry, BotLoaded):
+            self.loaded.setdefault(entry.name, {}).update(entry.files)
         elif isinstance(entry, Round):
             self.rounds.append(entry)
             self.byes += filter(None, [entry.bye])
@@ -146,6 +152,7 @@ class State:
                 tally.is_void |= name in tally.pairing.players
             gone = {part.name for part in self.bots[name].parts}
             self.changes = [change for change in self.changes if change.name not in gone]
+            self.loaded = {bot: files for bot, files in self.loaded.items() if bot not in gone}
         if ruling.kind == "withdraw":
             self.withdrawn.add(name)
         elif ruling.bot:

@@ -146,7 +146,8 @@ def _entrant(
     def again(part: BotRecord) -> Entrant | None:
         if not (is_ours or part.spec in SYSTEMS or part.spec.startswith(CLASS)):
             return None
-        own = replace(logged_entrant(part), options=part.options, times=part.times, team=logged.name)
+        own = logged_entrant(part, state.log.folder)
+        own = replace(own, options=part.options, times=part.times, team=logged.name)
         return replace(own, grants=part.grants if is_ours else {})
 
     if bot is None:

@@ -12,8 +12,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 
+from harness.bots.archives import unpack
 from harness.bots.entrant import Entrant, with_parts
-from harness.bots.parcels import unpack
 from harness.bots.reaper import remove_folder
 from harness.bots.sandbox.builds import BUILDS_VARIABLE
 from harness.common.errors import UserError
@@ -100,9 +100,10 @@ class Server:
             os.environ[BUILDS_VARIABLE] = str(self._folder.resolve() / "cache")
         with self._archive:
             self._entrants = with_parts(
-                request.try_out.entrants, unpack(self._archive, request.parcels, self._folder / "bots")
+                request.try_out.entrants, unpack(self._archive, request.packed_bots, self._folder / "bots")
             )
         tried = await self._crew.try_out(replace(request.try_out, entrants=self._entrants))
+        self._entrants = tried.with_versions(self._entrants)
         self._jobs = self._crew.workers(min(request.most_jobs, tried.jobs))
         return replace(tried, jobs=len(self._jobs))
 

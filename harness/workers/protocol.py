@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.bots.parcels import Parcel
+from harness.bots.archives import PackedBot
 from harness.workers.outputs import Printed, deliver
 from harness.workers.slices import Emit, Played, Slice, TryOut, WorkerLost
 
@@ -23,7 +23,7 @@ class Chunk:
 class Unpack:
     """For a worker that lacks the bots' files. Answered by `Tried`, or by a `UserError` if it is of no use at all."""
 
-    parcels: Mapping[str, Parcel]
+    packed_bots: Mapping[str, PackedBot]
     try_out: TryOut
     most_jobs: int = 1
 

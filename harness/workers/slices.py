@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
-from harness.bots.entrant import Entrant
+from harness.bots.endpoints import Program
+from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.pool import Keeping
+from harness.bots.version import Version
 from harness.common.errors import StartError
 from harness.common.text import file_name
 from harness.config.options import Settings
@@ -103,6 +105,17 @@ class Tried:
     trials: dict[str, Trial]
     broken: dict[str, StartError]
     jobs: int = 1
+    # By the name of each bot, those that others are composed with included.
+    versions: Mapping[str, Version] = field(default_factory=dict)
+
+    def with_versions(self, entrants: Mapping[str, Entrant]) -> dict[str, Entrant]:
+        """The entrants, each fixed to the version that was tried."""
+
+        def fixed(part: Entrant) -> Endpoint:
+            program = part.endpoint
+            return replace(program, version=self.versions.get(part.name)) if isinstance(program, Program) else program
+
+        return {name: entrant.with_endpoints(fixed) for name, entrant in entrants.items()}
 
 
 class WorkerLost(Exception):

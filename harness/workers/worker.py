@@ -3,10 +3,12 @@
 import asyncio
 import copy
 import time
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
 
 from harness.bots.connection import DIAL_TIME, Connection, hello, start
-from harness.bots.entrant import Entrant
+from harness.bots.entrant import Entrant, all_parts
 from harness.bots.launcher import Launcher
 from harness.bots.link import LinkError
 from harness.bots.pool import Pool
@@ -43,20 +45,16 @@ class LocalWorker:
         first = {name: pairing for pairing in reversed(request.pairings) for name in pairing.players}
         places = asyncio.Semaphore(1 + machine.cores() // 2)
         dial_time = None if "start_time" in settings.given_times else DIAL_TIME
-        builds: dict[str, asyncio.Lock] = {}
-        built: set[str] = set()
+        guard, unbuilt = self._pool.guard, await self._build(request.entrants, places)
 
         async def one(entrant: Entrant, pairing: Pairing, seat: Seat) -> Trial | StartError:
             greeting = _hello(request, pairing, OPEN, seat, entrant)
             start_time = entrant.own_settings(settings).start_time
+            if entrant.name in unbuilt:
+                return unbuilt[entrant.name]
             try:
-                # A folder that is entered twice is built once.
-                async with builds.setdefault(entrant.endpoint.spec, asyncio.Lock()), places:
-                    if entrant.endpoint.spec not in built:
-                        await entrant.endpoint.prepare(launcher, entrant.name)
-                        built.add(entrant.endpoint.spec)
                 async with places:
-                    connection = await start(launcher, entrant, greeting, start_time, dial_time)
+                    connection = await start(launcher, entrant, greeting, start_time, dial_time, guard)
                     memory = connection.launched.process.memory() if connection.launched else 0
                     self._pool.keep(connection) if pairing is request.pairings[0] else await connection.close()
             except StartError as error:
@@ -79,13 +77,37 @@ class LocalWorker:
         results = await asyncio.gather(*(whole(request.entrants[name], first[name]) for name in names))
         trials = {name: each for name, each in zip(names, results, strict=True) if isinstance(each, Trial)}
         broken = {name: each for name, each in zip(names, results, strict=True) if isinstance(each, StartError)}
-        return Tried(trials, broken, machine.fitting_jobs(4 * sum(sorted(t.memory for t in trials.values())[-2:])))
+        jobs = machine.fitting_jobs(4 * sum(sorted(t.memory for t in trials.values())[-2:]))
+        return Tried(trials, broken, jobs, guard.versions())
+
+    async def _build(self, entrants: Mapping[str, Entrant], places: asyncio.Semaphore) -> dict[str, StartError]:
+        """Builds every bot and then fixes its version. Returns the errors of those that do not build, by name."""
+        locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        built: set[str] = set()
+        errors: dict[str, StartError] = {}
+
+        async def build(part: Entrant) -> None:
+            # A folder that is entered twice is built once.
+            async with locks[part.endpoint.spec], places:
+                try:
+                    if part.endpoint.spec not in built:
+                        await part.endpoint.prepare(self._pool.launcher, part.name)
+                        built.add(part.endpoint.spec)
+                except StartError as error:
+                    errors[part.name] = error
+
+        parts = all_parts(entrants).values()
+        await asyncio.gather(*map(build, parts))
+        # Not before every build has ended, since one bot's folder may lie within another's.
+        await asyncio.gather(*map(self._pool.guard.take_version, parts))
+        return errors
 
     async def play(self, piece: Slice, emit: Emit) -> Played:
         try:
-            await self._seat(piece.match)
-            emit([])
-            return await self._play(piece, emit)
+            with self._pool.guard.checking(piece.match.entrants.values(), emit) as checked_emit:
+                await self._seat(piece.match)
+                checked_emit([])
+                return await self._play(piece, checked_emit)
         except BaseException:
             # Streams that were cut off in mid-request are of no more use. The processes go with the next slice
             # or the closing, so that a match that ends early still lets its bots exit by themselves.

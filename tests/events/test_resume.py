@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 
 from harness import api
-from harness.bots.specs import parse_bot
 from tests.bots.classes import BEGINNER, RANDOM, Honest, seats
 from tests.support import (
     ROOT,
@@ -192,17 +191,3 @@ def test_a_swapped_bot_is_in_the_log_though_it_fails_its_try_out(tmp_path):
     write_bot(bot, source + "import os\nif not os.path.exists('tried'):\n  os.mkdir('tried')\n  os._exit(1)")
     api.resume(run, skip_broken=True)
     assert (tmp_path / "tried").exists() and [line["name"] for line in log_lines(run, "bot_changed")] == ["mine"]
-
-
-@pytest.mark.parametrize("used", ["lib/inner.py", "helper.py", "fast.so", "frozen.pyc", "kernels/sum.so"])
-def test_a_fingerprint_covers_compiled_modules_and_a_subfolder_on_the_path(tmp_path, used):
-    for name in (used, "lib/inner.py", "lib/unused.py"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text("import helper\n")
-    source = "import sys\nsys.path.append(HERE + '/lib')\nimport inner, fast, frozen, kernels.sum"
-    facts = parse_bot(str(write_bot(tmp_path / "mine.py", source))).endpoint.facts
-    before = facts()["fingerprint"]
-    (tmp_path / "lib/unused.py").write_text("")
-    assert facts()["fingerprint"] == before
-    (tmp_path / used).write_text("")
-    assert facts()["fingerprint"] != before

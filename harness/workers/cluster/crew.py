@@ -10,9 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-from harness.bots.endpoints import Absent
+from harness.bots.archives import is_sent_alone, pack, refusal
+from harness.bots.endpoints import Absent, Program
 from harness.bots.entrant import Entrant, all_parts
-from harness.bots.parcels import is_sent_alone, pack, refusal
+from harness.bots.version import Version
 from harness.common.errors import StartError, UserError
 from harness.workers.cluster import agent, scheduler
 from harness.workers.cluster.carrier import Carrier, Job, Unfit
@@ -22,7 +23,7 @@ from harness.workers.slices import Tried, TryOut, Worker, WorkerLost
 # Seconds that play waits for the slower workers, once one has started every bot. They join in later.
 _STRAGGLERS = 10.0
 _MOST_LOSSES = 3
-_SENT_ALONE = "  Its folder was not sent. A bot that reads other files there needs a bot.toml."
+_SENT_ALONE = "  Only the files that it names were sent. With a bot.toml, its whole folder would be."
 
 
 class Cluster:
@@ -59,8 +60,14 @@ class Cluster:
         refused = {name: error for name, each in entrants.items() for part in each.parts if (error := refusal(part))}
         absent = {name: Entrant(name=name, endpoint=Absent(spec="", why=str(error))) for name, error in refused.items()}
         request = replace(request, entrants={**entrants, **absent})
-        parcels = pack(all_parts(request.entrants), self._secrets, self._archive, self._warn)
-        self._begin(self._follow(Unpack(parcels, request)))
+        # The log's fingerprints are of the files as they are here, which is where `resume` looks.
+        versions = {
+            name: Version.of(part.endpoint, part.options.values())
+            for name, part in all_parts(request.entrants).items()
+            if isinstance(part.endpoint, Program) and not part.endpoint.house
+        }
+        packed_bots = pack(all_parts(request.entrants), self._secrets, self._archive, self._warn)
+        self._begin(self._follow(Unpack(packed_bots, request)))
         everyone = sum(not isinstance(each.endpoint, Absent) for each in request.entrants.values())
         last_call = float("inf")
         while not self._tried or (len(self._tried) < len(self._carriers) and time.monotonic() < last_call):
@@ -74,7 +81,8 @@ class Cluster:
         for each in list(self._tried):
             self._judge(each)
         broken = {name: _located(error, entrants[name], carrier) for name, error in best.broken.items()}
-        return Tried(best.trials, broken | refused)
+        versions |= {name: versions[name].with_loads_of(copy) for name, copy in best.versions.items()}
+        return Tried(best.trials, broken | refused, versions=versions)
 
     def workers(self, jobs: int | None) -> Sequence[Worker]:
         self._most_jobs = jobs

@@ -1,4 +1,4 @@
-"""Packs the bots' files into one archive for the workers, and finds each bot its place there."""
+"""Packs the bots' files into one archive for a cluster's workers, and unpacks it there."""
 
 import contextlib
 import hashlib
@@ -8,15 +8,17 @@ import sys
 import tarfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Endpoint, Entrant
-from harness.bots.fingerprint import imported_beside
+from harness.bots.fingerprint import source_files
 from harness.bots.house import house_robot
 from harness.bots.sandbox.confinement import Refusal
 from harness.bots.sandbox.view import refuse_contents, refuse_leaks
+from harness.bots.version import Version
 from harness.common.errors import InputError, StartError, UserError
 from harness.config.toml_file import read_toml
 from harness.runs.log import LOG_NAME
@@ -24,11 +26,13 @@ from harness.runs.log import LOG_NAME
 _NEVER_SENT = {".git", ".hg", ".svn", "__pycache__"}
 # At the top of a folder that has a `build`, which makes them anew for the worker's own system.
 _BUILT = {"node_modules", "target", "venv", ".venv"}
+# The limits up to which the folder of a .py file is sent with it.
+_MOST_FILES_BESIDE, _MOST_BYTES_BESIDE = 2_000, 64 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Parcel:
-    """An entrant as the coordinator knows it. In the archive its files have their full paths, below `root`."""
+class PackedBot:
+    """An entrant whose files are in the archive. They have their full paths there, below `root`."""
 
     entrant: Entrant
     root: str = ""
@@ -52,59 +56,82 @@ def refusal(entrant: Entrant) -> StartError | None:
 
 def is_sent_alone(entrant: Entrant) -> bool:
     """Whether the bot's folder stays behind."""
-    return (
-        isinstance(program := entrant.endpoint, Program) and not program.house and program.folder not in program.files
-    )
+    if not isinstance(program := entrant.endpoint, Program) or program.house:
+        return False
+    return program.folder not in program.files and not _files_beside(program)
+
+
+def _files_beside(program: Program) -> list[Path]:
+    """The files in the folder of a .py, which it may load by any name. There are none if they are too many to send."""
+    if not program.reports_imports or program.confinement or program.folder == Path.home():
+        return []
+    files = list(islice(source_files(program.folder), _MOST_FILES_BESIDE + 1))
+    is_small = len(files) <= _MOST_FILES_BESIDE and sum(map(os.path.getsize, files)) <= _MOST_BYTES_BESIDE
+    return files if is_small else []
+
+
+def _files_to_send(entrant: Entrant, program: Program, others: set[Path]) -> set[Path]:
+    """The files and folders that make up a bot. `others` are those of all the entrants."""
+    if program.confinement or program.folder in program.files:
+        return set(program.files)
+    named = (program.folder / name for name in Version.of(program, entrant.options.values()).used)
+    inner_bots = {path for path in others if program.folder in path.parents}
+    return {
+        *program.files,
+        *(path for path in (*named, *_files_beside(program)) if inner_bots.isdisjoint(path.parents)),
+    }
 
 
 def pack(
     entrants: Mapping[str, Entrant], secrets: Iterable[Path], archive: IO[bytes], warn: Callable[[str], None]
-) -> dict[str, Parcel]:
+) -> dict[str, PackedBot]:
     """Runs, event files and `secrets` stay behind, even where they lie in a bot's folder."""
     withheld = {_inode(path) for path in secrets} - {None}
-    parcels: dict[str, Parcel] = {}
+    packed_bots: dict[str, PackedBot] = {}
     roots: dict[tuple[object, ...], str] = {}
+    all_bots = {path for entrant in entrants.values() for path in entrant.endpoint.own_paths}
     with tarfile.open(fileobj=archive, mode="w") as tar:
         for name, entrant in entrants.items():
             if not isinstance(program := entrant.endpoint, Program) or program.house:
-                parcels[name] = Parcel(entrant, fingerprint=program.facts().get("fingerprint"))
+                packed_bots[name] = PackedBot(entrant, fingerprint=program.facts().get("fingerprint"))
                 continue
-            if (key := (program.spec, program.folder)) not in roots:
-                roots[key] = str(len(roots))
-                try:
-                    _add(tar, roots[key], name, program, withheld, warn)
-                except OSError as error:
-                    raise InputError(f"Cannot pack the files of {name} for the cluster: {error}") from None
+            try:
+                files = _files_to_send(entrant, program, all_bots)
+                if (key := (program.spec, program.folder, frozenset(files))) not in roots:
+                    roots[key] = str(len(roots))
+                    _add(tar, roots[key], name, program, files, withheld, warn)
+            except OSError as error:
+                raise InputError(f"Cannot pack the files of {name} for the cluster: {error}") from None
             sent = {str(path) for path in program.files if path.is_file() and not _is_withheld(path, withheld)}
             named = {word: _hash(word) for word in program.command if word in sent}
             portable = replace(entrant, endpoint=_with_words(program, {sys.executable: "{python}"}))
-            parcels[name] = Parcel(portable, roots[key], named=named)
+            packed_bots[name] = PackedBot(portable, roots[key], named=named)
     archive.flush()
-    return parcels
+    return packed_bots
 
 
-def unpack(archive: IO[bytes], parcels: Mapping[str, Parcel], folder: Path) -> dict[str, Entrant]:
+def unpack(archive: IO[bytes], packed_bots: Mapping[str, PackedBot], folder: Path) -> dict[str, Entrant]:
     """The entrants as they are on this machine."""
     archive.seek(0)
     with tarfile.open(fileobj=archive) as tar:
         # `pack` made it, and put the links last so that nothing is written through one.
         tar.extraction_filter = lambda member, _: member
         tar.extractall(folder)
-    placed = {name: _placed(parcel, folder / parcel.root) for name, parcel in parcels.items()}
+    placed = {name: _placed(packed, folder / packed.root) for name, packed in packed_bots.items()}
     # The sandbox hides these copies as well as the originals, which a shared disk may show.
     copies = tuple((f"the bot {name}", path) for name, endpoint in placed.items() for path in endpoint.own_paths)
     for name, each in placed.items():
         if isinstance(each, Program) and each.confinement:
             placed[name] = replace(each, confinement=replace(each.confinement, bots=each.confinement.bots + copies))
-    return {name: replace(parcels[name].entrant, endpoint=endpoint) for name, endpoint in placed.items()}
+    return {name: replace(packed_bots[name].entrant, endpoint=endpoint) for name, endpoint in placed.items()}
 
 
-def _placed(parcel: Parcel, root: Path) -> Endpoint:
-    if not isinstance(program := parcel.entrant.endpoint, Program):
+def _placed(packed: PackedBot, root: Path) -> Endpoint:
+    if not isinstance(program := packed.entrant.endpoint, Program):
         return program
     if program.house:
         own = house_robot(program.spec).endpoint
-        if own.facts()["fingerprint"] != parcel.fingerprint:
+        if own.facts()["fingerprint"] != packed.fingerprint:
             raise UserError(f"its house robot {program.spec} differs from this machine's")
         return own.confined(program.confinement, program.grants) if program.confinement else own
 
@@ -112,8 +139,8 @@ def _placed(parcel: Parcel, root: Path) -> Endpoint:
         return root / path.relative_to(path.anchor)
 
     # A program that the worker has too is better run where it is installed, among its libraries.
-    lacking = {word: str(moved(Path(word))) for word, digest in parcel.named.items() if _hash(word) != digest}
-    files = tuple(path if str(path) in parcel.named.keys() - lacking else moved(path) for path in program.files)
+    lacking = {word: str(moved(Path(word))) for word, digest in packed.named.items() if _hash(word) != digest}
+    files = tuple(path if str(path) in packed.named.keys() - lacking else moved(path) for path in program.files)
     return replace(_with_words(program, lacking), folder=moved(program.folder), files=files)
 
 
@@ -122,11 +149,17 @@ def _with_words(program: Program, changes: Mapping[str, str]) -> Program:
 
 
 def _add(
-    tar: tarfile.TarFile, root: str, name: str, program: Program, withheld: set[object], warn: Callable[[str], None]
+    tar: tarfile.TarFile,
+    root: str,
+    name: str,
+    program: Program,
+    files: set[Path],
+    withheld: set[object],
+    warn: Callable[[str], None],
 ) -> None:
     paths = {program.folder}
     links: set[Path] = set()
-    for top in {*program.files, *(() if program.confinement else imported_beside(program))}:
+    for top in files:
         paths.add(top)
         for path in _contents(top, _BUILT if program.build else ()):
             (links if path.is_symlink() else paths).add(path)

@@ -6,7 +6,7 @@ import tempfile
 
 import pytest
 
-from harness.bots.parcels import Parcel, pack, refusal, unpack
+from harness.bots.archives import PackedBot, pack, refusal, unpack
 from harness.bots.reaper import remove_folder
 from harness.bots.specs import parse_bot
 from harness.common.errors import UserError
@@ -24,9 +24,9 @@ def sent(tmp_path, entrant, secrets=(), meanwhile=lambda: None):
     """The program on the worker, the files in its folder there, and the warnings."""
     warnings = []
     with tempfile.TemporaryFile() as archive:
-        parcels = pack({entrant.name: entrant}, secrets, archive, warnings.append)
+        packed_bots = pack({entrant.name: entrant}, secrets, archive, warnings.append)
         meanwhile()
-        placed = unpack(archive, parcels, tmp_path / "worker")[entrant.name].endpoint
+        placed = unpack(archive, packed_bots, tmp_path / "worker")[entrant.name].endpoint
     files = [path for path in (tmp_path / "worker").rglob("*") if path.is_symlink() or path.is_file()]
     return placed, {os.path.relpath(path, placed.folder) for path in files}, warnings
 
@@ -73,16 +73,18 @@ def test_links_are_not_followed(tmp_path):
     assert len(warnings) == 1 and "link out of the folder" in warnings[0]
 
 
-def test_a_python_file_takes_only_what_it_imports(tmp_path):
-    needed = {
+def test_a_python_file_takes_its_folder_or_from_a_large_one_what_it_names(tmp_path):
+    named = {
         "bot.py": "import json, helper",
         "helper.py": "def late():\n  from system.bids import x",
-        "system/bids.py": "import helper, tables",
-        "system/data.csv": "",
+        "system/bids.py": "import helper, tables\nload('system/data.csv')",
+        "system/data.csv": "1",
         "tables.py": "not Python (",
     }
-    folder = write(tmp_path / "home", needed | {"rival.py": "", "diary.txt": ""})
-    assert sent(tmp_path, parse_bot(str(folder / "bot.py")))[1] == set(needed)
+    folder = write(tmp_path / "home", named | {"weights/1": "", ".env": "", "runs/old/log.jsonl": ""})
+    assert sent(tmp_path / "small", parse_bot(str(folder / "bot.py")))[1] == {*named, "weights/1"}
+    os.truncate(folder / "weights/1", 100 << 20)
+    assert sent(tmp_path / "large", parse_bot(str(folder / "bot.py")))[1] == set(named)
 
 
 def test_a_command_takes_the_files_that_it_names(tmp_path):
@@ -95,10 +97,10 @@ def test_a_command_takes_the_files_that_it_names(tmp_path):
 
 def test_a_house_robot_must_be_the_same_on_the_worker(tmp_path):
     with tempfile.TemporaryFile() as archive:
-        parcels = pack({"random": parse_bot("random")}, (), archive, pytest.fail)
-        assert unpack(archive, parcels, tmp_path) == {"random": parse_bot("random")}
+        packed_bots = pack({"random": parse_bot("random")}, (), archive, pytest.fail)
+        assert unpack(archive, packed_bots, tmp_path) == {"random": parse_bot("random")}
         with pytest.raises(UserError, match="house robot random differs"):
-            unpack(archive, {"random": Parcel(parse_bot("random"), fingerprint="another")}, tmp_path)
+            unpack(archive, {"random": PackedBot(parse_bot("random"), fingerprint="another")}, tmp_path)
 
 
 def test_the_sandbox_refuses_a_folder_that_would_carry_another_bot(tmp_path):
