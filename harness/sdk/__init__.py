@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from harness.rules.meanings import Meaning
 from harness.sdk.bot import Action, Bot, Seating, Subscription
 from harness.sdk.server import serve
-from harness.sdk.turn import Turn, Update, View
+from harness.sdk.turn import Turn, Update
+from harness.sdk.view import View
 
 # A bot's file is called __bot__ at the table, so it needs that name as a script too, to read what it pickled there.
 sys.modules.setdefault("__bot__", sys.modules.get("__mp_main__") or sys.modules["__main__"])

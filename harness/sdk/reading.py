@@ -3,19 +3,14 @@
 A wrong choice loses a board, and an error costs only a second question, so what is not clear is refused.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 from harness.rules import Call, Card, NotationError
+from harness.sdk.view import Decision
 from harness.sdk.writing import choices, require_legal
-
-if TYPE_CHECKING:
-    from harness.sdk.turn import Turn
 
 _NUMBERS = (
     "one",
@@ -87,7 +82,7 @@ class _Weight(IntEnum):
     ANSWER = 4
 
 
-def read(turn: Turn, text: str) -> Call | Card:
+def read(turn: Decision, text: str) -> Call | Card:
     tidy = unicodedata.normalize("NFKC", text).translate(_TIDY)
     # A model's thinking is no answer, finished or not.
     tidy = re.sub(r"[ \t]+", " ", tidy.rpartition("</think>")[2].partition("<think>")[0])
@@ -106,7 +101,7 @@ def read(turn: Turn, text: str) -> Call | Card:
     raise NotationError(f"{quoted} {problem}. Choose from: {choices(turn)}")
 
 
-def _alone(turn: Turn, text: str) -> list[Call | Card]:
+def _alone(turn: Decision, text: str) -> list[Call | Card]:
     """What means something only as the whole answer: a call's initial, or a rank without its suit."""
     word = text.strip(" \n.!\"'`*").lower().removeprefix("the ")
     if turn.legal_calls:
@@ -114,7 +109,7 @@ def _alone(turn: Turn, text: str) -> list[Call | Card]:
     return [card for card in turn.legal_cards if str(card.rank) == _SHORT.get(word, word.upper())]
 
 
-def _spelt_out(turn: Turn, text: str) -> str:
+def _spelt_out(turn: Decision, text: str) -> str:
     """The text with `Answer: p` and `I play the ace.` in full."""
 
     def spell(found: re.Match[str]) -> str:
@@ -125,7 +120,7 @@ def _spelt_out(turn: Turn, text: str) -> str:
     return _BARE.sub(spell, text)
 
 
-def _put_forward(turn: Turn, text: str) -> list[Call | Card]:
+def _put_forward(turn: Decision, text: str) -> list[Call | Card]:
     mentions = list(_mentions(_CALL if turn.legal_calls else _CARD, text))
     most = max([_Weight.MENTIONED, *(weight for _, weight in mentions)])
     named = list(dict.fromkeys(choice for choice, weight in mentions if weight is most))

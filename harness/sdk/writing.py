@@ -1,9 +1,6 @@
 """A turn as text, and why a choice is not open to it. Calls and cards are spelt as in the log."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from harness.common.text import plural
 from harness.rules import (
@@ -21,20 +18,18 @@ from harness.rules import (
 )
 from harness.rules.cards import SPADES_FIRST
 from harness.rules.wording import read_meaning
-
-if TYPE_CHECKING:
-    from harness.sdk.turn import Turn
+from harness.sdk.view import Decision
 
 
-def describe(turn: Turn) -> str:
+def describe(turn: Decision) -> str:
     return "\n".join(_lines(turn))
 
 
-def choices(turn: Turn) -> str:
+def choices(turn: Decision) -> str:
     return " ".join(map(str, turn.legal_calls or turn.legal_cards))
 
 
-def require_legal(turn: Turn, choice: Call | Card) -> None:
+def require_legal(turn: Decision, choice: Call | Card) -> None:
     """Raises the rule that a choice of the right kind breaks, in words that can be put back to whoever made it."""
     advice = f"Choose from: {choices(turn)}"
     if isinstance(choice, Call):
@@ -50,7 +45,7 @@ def require_legal(turn: Turn, choice: Call | Card) -> None:
         raise IllegalCard("card-not-held", f"{choice} {why}. {advice}")
 
 
-def _lines(turn: Turn) -> Iterator[str]:
+def _lines(turn: Decision) -> Iterator[str]:
     vulnerable = {Vulnerability.NONE: "neither side", Vulnerability.BOTH: "both sides"}.get(turn.vulnerability)
     vulnerable = vulnerable or str(Side(turn.vulnerability.value))
     yield f"Board {turn.board}. You are {turn.seat}. Dealer: {turn.auction.dealer}. Vulnerable: {vulnerable}."
@@ -75,7 +70,7 @@ def _hand(hand: Hand) -> str:
     return ", ".join(" ".join(map(str, reversed(hand[suit]))) for suit in SPADES_FIRST if hand[suit]) or "no cards"
 
 
-def _calls(turn: Turn) -> Iterator[str]:
+def _calls(turn: Decision) -> Iterator[str]:
     explanations, meanings = turn.explanations, turn.meanings
     for place, (seat, call) in enumerate(turn.auction):
         if (text := explanations.get(place)) is None:
@@ -87,7 +82,7 @@ def _calls(turn: Turn) -> Iterator[str]:
         yield f"{seat} {call} (explained as {text!r}{promise})"
 
 
-def _play(turn: Turn, contract: Contract) -> Iterator[str]:
+def _play(turn: Decision, contract: Contract) -> Iterator[str]:
     role = "declare" if turn.seat is contract.declarer else "defend"
     yield f"Contract: {contract} by {contract.declarer}. You {role}."
     if turn.played:
