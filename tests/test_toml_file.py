@@ -1,10 +1,15 @@
 """A bot.toml or an event file, as people type it and as nobody should."""
 
+import sys
+
 import pytest
 
+from harness import api
 from harness.bots.specs import parse_bot
 from harness.common.errors import InputError
 from harness.events.event_file import is_event_file, read_event
+from tests.bots.classes import seats
+from tests.support import log_lines
 
 COMMAND = 'command = ["./bot"]\n'
 
@@ -37,10 +42,12 @@ def bot(folder, text, name="bot.toml"):
         ('command\xa0= ["./bot"] # “a”', "no-break space"),
         ('command = ["./bot\xa0"]', "no-break space"),
         (COMMAND + '\u200bname = "x"', "invisible"),
-        ("```toml\n" + COMMAND + "```", "code fence"),
+        ("```toml\n" + COMMAND + "```", "line 1 .*\n  ```toml$"),
         (COMMAND + 'transport = "ｔｃｐ"', "Did you mean 'tcp'"),
-        (COMMAND + 'system = "“Acol”" x', "not valid TOML: Expected"),
-        (COMMAND + "name = " + "9" * 5000, "line 2: .* 4,300 digits"),
+        (COMMAND + 'system = "Acol" x', 'line 2 is not valid TOML: Expected newline.*\n  system = "Acol" x$'),
+        (COMMAND + r'name = "a\uDC80"', r'not a Unicode scalar value.\s+name = "a.uDC80"$'),
+        (COMMAND + 'name = "\x1b[2J"', r'name = ".x1b.2J"$'),
+        (COMMAND + "name = " + "9" * 5000, "4,300 digits"),
         (COMMAND + "name = " + "9_" * 5000 + "9", "4,300 digits"),
         (COMMAND + "options = { a = 0x" + "f" * 4000 + " }", "4,300 digits"),
         (COMMAND + "name = 0b" + "1" * 500_000, "4,300 digits"),
@@ -54,7 +61,7 @@ def bot(folder, text, name="bot.toml"):
     ids=lambda value: ascii(value[-40:]),
 )
 def test_the_message_names_the_cause(tmp_path, text, cause):
-    with pytest.raises(InputError, match=cause) as refused:
+    with pytest.raises(InputError, match=f"(?s){cause}") as refused:
         bot(tmp_path, text)
     assert len(str(refused.value)) < 600
 
@@ -106,3 +113,13 @@ def test_a_windows_path_in_an_event_file(tmp_path, text):
     (tmp_path / "event.toml").write_text(text)
     with pytest.raises(InputError, match="backslashes"):
         read_event(tmp_path / "event.toml")[1][0].read()
+
+
+def test_a_bare_name_finds_the_program_beside_the_bot_toml_even_if_the_build_makes_it(tmp_path):
+    (folder := tmp_path / "bot").mkdir()
+    (folder / "source").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m reference_bots random\n')
+    (folder / "maker").write_text("#!/bin/sh\ncp source engine && chmod +x engine\n")
+    (folder / "maker").chmod(0o755)
+    (folder / "bot.toml").write_text('build = ["maker"]\ncommand = ["engine"]\n')
+    run = api.play(**seats(north=folder), out=tmp_path / "run", progress=False)
+    assert [deal["faults"] for deal in log_lines(run.folder, "deal")] == [[]]

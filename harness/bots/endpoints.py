@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -76,10 +78,18 @@ class Program(Endpoint):
         return "If it is only slow, raise start-time in its bot.toml (at most 600 s). A --start-time overrules that."
 
     async def prepare(self, launcher: Launcher, name: str) -> None:
-        await launcher.build(name, self)
+        await launcher.build(name, replace(self, build=self._located(self.build)))
 
     def launch(self, launcher: Launcher, name: str) -> Launched:
-        return launcher.launch(name, self)
+        return launcher.launch(name, replace(self, command=self._located(self.command)))
+
+    def _located(self, words: tuple[str, ...]) -> tuple[str, ...]:
+        """The command, with ./ before a bare name that means the program in the bot's folder."""
+        if not words or "/" in words[0] or not os.path.isfile(beside := self.folder / words[0]):
+            return words
+        # A cmd: finds its program as a shell does, unless that would find none.
+        is_meant = (self.folder in self.files and os.access(beside, os.X_OK)) or not shutil.which(words[0])
+        return (f"./{words[0]}", *words[1:]) if is_meant else words
 
     def link(self, launched: Launched | None, hello: pb.Hello, start_time: float) -> Link:
         from harness.bots.link import GrpcLink

@@ -16,7 +16,7 @@ from harness.bots.in_process import CLASS, InProcess
 from harness.bots.manifest import INTERPRETER, MANIFEST, find_manifest, is_manifest, read_manifest
 from harness.common.errors import InputError, nearest
 from harness.common.text import one_line
-from harness.config.toml_syntax import as_typed, path_slip
+from harness.config.toml_file import as_typed, path_mistake
 from harness.runs.files import ENTRIES
 from harness.runs.lines import BotRecord
 
@@ -72,7 +72,7 @@ def _entrant(spec: str, base: Path) -> Entrant:
         return Entrant(name=path.stem[:LONGEST_NAME], endpoint=program)
     if spec == "human":
         raise InputError("A human can sit only at the table of `play`, as in: bridge-harness play --south human")
-    if cause := path_slip(spec):
+    if cause := path_mistake(spec):
         raise InputError(f"There is no bot at {as_typed(spec):.200}. {cause}.")
     if re.search(r"[/.]", spec):
         raise InputError(f"There is no bot at {path}. {_FORMS}")

@@ -18,8 +18,7 @@ from harness.common.errors import InputError
 from harness.config import fields
 from harness.config.fields import Plain, Text
 from harness.config.options import declared, read_options
-from harness.config.toml_file import check_path, in_file, keys_of, read_toml
-from harness.config.toml_syntax import as_typed
+from harness.config.toml_file import as_typed, check_path, in_file, keys_of, read_toml
 from harness.events.entries import Entry
 
 # The program of a cmd:, or its interpreter's script, where a backslash or an escape stands between two letters.

@@ -1,17 +1,14 @@
-"""Takes in strangers' submissions: each folder, .py or .zip is copied alone into a folder of its own."""
+"""Copies each submitted folder, .py or .zip into a folder of its own, under the run's entries/."""
 
-import contextlib
-import io
 import json
 import os
-import shutil
 import stat
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
 from harness.bots.endpoints import SCRIPT_COMMAND
@@ -21,6 +18,7 @@ from harness.bots.reaper import remove_folder
 from harness.bots.specs import read_entry
 from harness.common.errors import InputError
 from harness.common.text import file_name
+from harness.common.zips import BadZip, member_name, open_zip, read_member
 from harness.events.entries import Entry, Refused
 
 MOST_FILES = 10_000
@@ -30,12 +28,12 @@ _PROGRAMS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
 class _Item(NamedTuple):
-    """A file or a folder, as its `mode` says; or with a `target`, a link."""
+    """One file, folder or link of a submission. `read` gives a file's content, and `target` is a link's."""
 
     path: PurePosixPath
     size: int
     mode: int
-    open: Callable[[], IO[bytes]]
+    read: Callable[[], Iterable[bytes]]
     target: str | None = None
 
 
@@ -85,7 +83,10 @@ def submissions(folder: Path, home: Callable[[], Path], warn: Callable[[str], No
 
 
 def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
-    """Raises `Refused` for a submission that cannot be unpacked, and `InputError` for a wrong `bot.toml`."""
+    """Copies or unpacks one submission, and reads the bot from the copy.
+
+    Raises `Refused` for a submission that cannot be unpacked, and `InputError` for a wrong `bot.toml`.
+    """
     place = base = home().absolute() / file_name(name)
     for count in range(2, 10_000):
         if not os.path.lexists(place):
@@ -97,13 +98,13 @@ def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
         if source.is_dir() or source.suffix.lower() != ".zip":
             _write(_walk(source), place)
         else:
-            with zipfile.ZipFile(source) as archive:
+            with open_zip(source) as archive:
                 _write(_members(archive), place)
-        _complete(place)
-    except Exception as error:  # Each of a zip's compressions has errors of its own.
+        _add_manifest(place)
+    except (Refused, BadZip, OSError, ValueError) as error:
         remove_folder(str(place))
         why = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
-        why = why if isinstance(error, Refused) else f"it cannot be unpacked ({why:.200})"
+        why = why if isinstance(error, Refused | BadZip) else f"it cannot be unpacked ({why:.200})"
         raise Refused(f"{source.name} is refused: {why}.") from None
     try:
         return read_entry(place, name)
@@ -119,36 +120,37 @@ def _is_clutter(name: str) -> bool:
 
 def _walk(source: Path) -> Iterator[_Item]:
     if not source.is_dir():
-        yield _Item(PurePosixPath(source.stem + ".py"), source.stat().st_size, 0, partial(io.FileIO, source))
+        yield _Item(PurePosixPath(stem(source) + ".py"), source.stat().st_size, 0, partial(_read_file, source))
     waiting = [source] if source.is_dir() else []
     while waiting:
         for path in (path for path in waiting.pop().iterdir() if not _is_clutter(path.name)):
-            found, name = path.lstat(), PurePosixPath(path.relative_to(source))
+            found, name = path.lstat(), PurePosixPath(normalize("NFC", str(path.relative_to(source))))
             if stat.S_ISDIR(found.st_mode):
                 waiting.append(path)
-                yield _Item(name, 0, found.st_mode, io.BytesIO)
+                yield _Item(name, 0, found.st_mode, tuple)
             elif stat.S_ISREG(found.st_mode) or path.is_symlink():
                 target = os.readlink(path) if path.is_symlink() else None
-                yield _Item(name, found.st_size, found.st_mode, partial(io.FileIO, path), target)
+                yield _Item(name, found.st_size, found.st_mode, partial(_read_file, path), target)
             else:
                 raise Refused(f"{name} in it is a pipe, a socket or a device")
 
 
+def _read_file(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from iter(partial(file.read, 1 << 20), b"")
+
+
 def _members(archive: zipfile.ZipFile) -> Iterator[_Item]:
     for member in archive.infolist():
-        name = member.filename.replace("\\", "/")
-        if not member.flag_bits & 0x800:  # Unmarked names are UTF-8 on every system but old Windows.
-            with contextlib.suppress(UnicodeError):
-                name = name.encode("cp437").decode()
+        name = member_name(member)
         path, mode = PurePosixPath(name), member.external_attr >> 16
         if path.is_absolute() or ".." in path.parts or name[1:2] == ":":
             raise Refused(f"its file {name!r:.200} points outside its folder")
-        if member.flag_bits & 1:
-            raise Refused("it is locked with a password")
         if path.parts and not any(map(_is_clutter, path.parts)):
             mode = stat.S_IFDIR if name.endswith("/") else mode
-            target = os.fsdecode(archive.open(member).read(4096)) if stat.S_ISLNK(mode) else None
-            yield _Item(path, member.file_size, mode, partial(archive.open, member), target)
+            read = partial(read_member, archive, member)
+            target = os.fsdecode(next(read(), b"")[:4096]) if stat.S_ISLNK(mode) else None
+            yield _Item(path, member.file_size, mode, read, target)
 
 
 def _write(found: Iterator[_Item], place: Path) -> None:
@@ -176,11 +178,12 @@ def _write(found: Iterator[_Item], place: Path) -> None:
     # The links go last, so that nothing is written through one.
     for item in sorted(items, key=lambda item: item.target is not None):
         if item.target is not None:
-            (place / item.path).symlink_to(item.target)
+            (place / item.path).symlink_to(normalize("NFC", item.target))
             continue
-        with item.open() as source, (place / item.path).open("wb") as copy:
-            copy.write(head := source.read(4))
-            shutil.copyfileobj(source, copy)
+        with (place / item.path).open("w+b") as copy:
+            copy.writelines(item.read())
+            copy.seek(0)
+            head = copy.read(4)
         # Zips made on Windows have lost the bit that lets a program run.
         (place / item.path).chmod(0o755 if item.mode & 0o111 or head.startswith(_PROGRAMS) else 0o644)
     for item in items:
@@ -192,7 +195,7 @@ def _inside(folder: str, items: list[_Item]) -> list[_Item]:
     return [item._replace(path=item.path.relative_to(folder)) for item in items if item.path.is_relative_to(folder)]
 
 
-def _complete(place: Path) -> None:
+def _add_manifest(place: Path) -> None:
     """Gives a lone .py the `bot.toml` that it lacks, so that it sees the files that were sent with it."""
     names = sorted(os.listdir(place))
     if any(map(is_manifest, names)):

@@ -20,6 +20,8 @@ from harness.runs.upgrade import upgraded, version_offset
 LOG_NAME = "log.jsonl"
 # In bytes. A first line that lists a million boards fits.
 LONGEST_LINE = 128 << 20
+# For a log in a zip. A real one shrinks to about a tenth.
+_LARGEST_ZIPPED, _MOST_COMPRESSION = 16 << 30, 200
 _BEGINNING = b'{"type":"run"'
 
 
@@ -100,19 +102,22 @@ def is_unbegun(path: Path) -> bool:
 
 
 def _unzip(path: Path) -> IO[bytes]:
-    import shutil
     import tempfile
-    import zipfile
-    import zlib
+
+    from harness.common.zips import BadZip, open_zip, read_member
 
     copy = tempfile.NamedTemporaryFile(prefix="bridge-")  # noqa: SIM115 (it goes with the Log)
     try:
-        with zipfile.ZipFile(path) as archive:
-            if archive.getinfo(LOG_NAME).file_size > 16 << 30:
-                raise InputError(f"{path} holds a log of more than the limit of 16 GiB. Unzip it yourself.")
-            shutil.copyfileobj(archive.open(LOG_NAME), copy)
-    except (KeyError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise InputError(f"{path} is not a run: it is not a sound zip with a {LOG_NAME} at its top.") from None
+        with open_zip(path) as archive:
+            if LOG_NAME not in archive.namelist():
+                raise BadZip(f"it has no {LOG_NAME} at its top")
+            member = archive.getinfo(LOG_NAME)
+            if member.file_size > min(_LARGEST_ZIPPED, _MOST_COMPRESSION * path.stat().st_size + (16 << 20)):
+                limit = f"{_LARGEST_ZIPPED >> 30} GiB, or {_MOST_COMPRESSION} times the zip's size"
+                raise InputError(f"{path} holds a log of more than the limit of {limit}. Unzip it yourself.")
+            copy.writelines(read_member(archive, member))
+    except BadZip as error:
+        raise InputError(f"{path} is not a run: {error}.") from None
     copy.flush()
     return copy
 

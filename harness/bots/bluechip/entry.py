@@ -79,7 +79,7 @@ class BlueChip(Program):
 
     def launch(self, launcher: Launcher, name: str) -> Launched:
         env = {CHOSEN_TMPDIR if key == "TMPDIR" else key: value for key, value in self.env.items()}
-        return launcher.launch(name, replace(self, env=env))
+        return Program.launch(replace(self, env=env), launcher, name)
 
     def link(self, launched: Launched | None, hello: pb.Hello, start_time: float) -> Link:
         from harness.bots.bluechip.link import AdapterLink
