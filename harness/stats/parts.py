@@ -1,28 +1,34 @@
-"""Splits one unit's margin into bidding, lead, declarer play and defence, and says what kind of bidding it was."""
+"""Splits one unit's margin into bidding, lead, declarer play and defence, and finds the mistake in the bidding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from harness.rules import Call, Contract, Doubling, Format, Side, duplicate_score, imps
 from harness.rules.scoring import GAME, points
 from harness.runs.lines import CLOSED, HOME, OPEN, DealRecord, team_at
 from harness.stats.analysis import Slip, slips_of
 
-PARTS = ("bidding", "lead", "declarer", "defence")
+PLAY_PARTS = ("lead", "declarer", "defence")
+PARTS = ("bidding", *PLAY_PARTS)
 KINDS = ("missed game", "missed slam", "too high", "wrong strain", "competition", "doubles", "wrong declarer")
 
 
 @dataclass(frozen=True, slots=True)
-class Solved:
-    """A deal with declarer's tricks at each of the four stages, and the cards that gave tricks away."""
+class SolvedDeal:
+    """A deal with its double-dummy solution.
+
+    `stages` has declarer's tricks with perfect play from the start, after the lead, less declarer's own mistakes,
+    and as played. `slips` are the cards that gave tricks away.
+    """
 
     deal: DealRecord
     stages: Sequence[int]
     slips: Sequence[Slip]
 
     @classmethod
-    def of(cls, deal: DealRecord, totals: Sequence[int]) -> "Solved":
+    def of(cls, deal: DealRecord, totals: Sequence[int]) -> "SolvedDeal":
         """`totals` is declarer's tricks with perfect play before the lead and after each card, if any were played."""
         tricks = deal.tricks or 0
         if not totals:
@@ -34,8 +40,16 @@ class Solved:
     def part_of(self, slip: Slip) -> str:
         return "declarer" if slip.seat is self.deal.declarer else "defence" if slip.card else "lead"
 
+    def tricks_given_away(self, part: str) -> int:
+        return sum(slip.tricks for slip in self.slips if self.part_of(slip) == part)
+
+    def team_for(self, part: str) -> int:
+        """The team that played this part of a contract's cards."""
+        assert self.declaring_team is not None
+        return self.declaring_team if part == "declarer" else 1 - self.declaring_team
+
     def score(self, stage: int, contract: Contract | None = None) -> int:
-        """The home bot's, in the contract reached unless another of the same strain is given."""
+        """The home bot's score at a stage, in the contract reached unless another of the same strain is given."""
         if (contract := contract or self.deal.contract) is None:
             return 0
         score = duplicate_score(contract, self.stages[stage], self.deal.vulnerability)
@@ -47,7 +61,7 @@ class Solved:
 
     @property
     def is_made(self) -> bool:
-        """Double dummy."""
+        """Whether the contract makes double dummy."""
         return self.deal.contract is not None and self.stages[0] >= self.deal.contract.tricks_needed
 
     @property
@@ -62,28 +76,52 @@ class Solved:
         return self.deal.contract and replace(self.deal.contract, doubling=Doubling.UNDOUBLED)
 
 
-def split(deals: Sequence[Solved], format: Format) -> dict[str, int]:
+def split(deals: Sequence[SolvedDeal], format: Format) -> dict[str, int]:
     """The home bot's margin in each part. They add up to the unit's."""
     totals = (sum(each.score(stage) for each in deals) for stage in range(4))
     margins = [0, *(imps(total) if format is Format.TEAMS else total for total in totals)]
     return dict(zip(PARTS, (after - before for before, after in pairwise(margins)), strict=True))
 
 
-def compared(deals: Sequence[Solved]) -> tuple[Solved, Solved]:
-    """The two rooms' deals on the last cards that both had. After that, only one of them was dealt again."""
-    rooms = [[each for each in deals if each.deal.room == room] for room in (OPEN, CLOSED)]
-    return list(zip(*rooms, strict=False))[-1]
+def same_cards(deals: Sequence[SolvedDeal]) -> list[tuple[SolvedDeal, SolvedDeal]]:
+    """A unit's deals that both rooms played, in pairs. One room may have had more: redeals, or a longer rubber."""
+    open_room, closed_room = ([each for each in deals if each.deal.room == room] for room in (OPEN, CLOSED))
+    return list(zip(open_room, closed_room, strict=False))
 
 
-def blame(one: Solved, other: Solved, loser: int) -> tuple[str, Solved]:
+class BiddingMistake(NamedTuple):
+    """What lost a unit in the bidding: one of `KINDS`, and the call's deal and place in the auction."""
+
+    kind: str
+    deal: DealRecord
+    action: int
+
+
+def bidding_mistake(deals: Sequence[SolvedDeal], loser: int) -> BiddingMistake:
+    kind, solved = _classify_swing(*same_cards(deals)[-1], loser)
+    return BiddingMistake(kind, solved.deal, _costly_call(solved, loser, kind))
+
+
+def _costly_call(solved: SolvedDeal, team: int, kind: str) -> int:
+    """The team's last bid or double where that went too far, and otherwise its last call that could have done more."""
+    own, auction = _own_calls(solved.deal, team), solved.deal.auction
+    active = [place for place in own if auction[place] is not Call.PASS]
+    has_doubled = kind == "doubles" and bool(active) and not auction[active[-1]].is_bid
+    if active and (has_doubled or (solved.declaring_team == team and not kind.startswith("missed"))):
+        return active[-1]
+    last_bid = max((place for place, call in enumerate(auction) if call.is_bid), default=-1)
+    return next(place for place in own if place > last_bid)
+
+
+def _classify_swing(one: SolvedDeal, other: SolvedDeal, loser: int) -> tuple[str, SolvedDeal]:
     """The kind of a swing in the bidding, and the room in which the loser went wrong."""
     rooms, sign = (one, other), 1 if loser == HOME else -1
     worse, better = sorted(rooms, key=lambda each: sign * each.score(0))
     # Where the same cards declared in both rooms: the loser's contract, and the winner's.
     ours, theirs = rooms if one.declaring_team == loser or other.declaring_team == 1 - loser else (other, one)
-    mine, its = ours.deal.contract, theirs.deal.contract
-    is_alike = one.declaring_team != other.declaring_team
-    if is_alike and mine and not ours.is_made and _is_higher(ours, theirs):
+    our_contract, their_contract = ours.deal.contract, theirs.deal.contract
+    same_side_declared = one.declaring_team != other.declaring_team
+    if same_side_declared and our_contract and not ours.is_made and _is_higher(ours, theirs):
         return "competition" if _is_contested(ours) and not ours.rank else "too high", ours
     by_doubles = sum(each.score(0) - each.score(0, each.undoubled) for each in rooms)
     if -sign * by_doubles > max(0, -sign * (one.score(0) + other.score(0)) / 2):
@@ -93,30 +131,31 @@ def blame(one: Solved, other: Solved, loser: int) -> tuple[str, Solved]:
             return "doubles", worse
         if better.declaring_team != loser:
             return "doubles", better
-    if is_alike and theirs.is_made and theirs.rank > ours.rank:
+    if same_side_declared and theirs.is_made and theirs.rank > ours.rank:
         return "missed slam" if theirs.rank > 1 else "missed game", ours
-    if not is_alike or mine is None or its is None:
+    if not same_side_declared or our_contract is None or their_contract is None:
         return "competition", worse
-    return "wrong strain" if mine.strain is not its.strain else "wrong declarer", ours
+    return "wrong strain" if our_contract.strain is not their_contract.strain else "wrong declarer", ours
 
 
-def _is_higher(ours: Solved, theirs: Solved) -> bool:
-    mine, its = ours.deal.contract, theirs.deal.contract
-    if mine is None or its is None or ours.rank != theirs.rank:
-        return its is None or ours.rank > theirs.rank
-    return mine.level > its.level and (not ours.rank or mine.strain is its.strain)
+def _is_higher(ours: SolvedDeal, theirs: SolvedDeal) -> bool:
+    our_contract, their_contract = ours.deal.contract, theirs.deal.contract
+    if our_contract is None or their_contract is None or ours.rank != theirs.rank:
+        return their_contract is None or ours.rank > theirs.rank
+    return our_contract.level > their_contract.level and (not ours.rank or our_contract.strain is their_contract.strain)
 
 
-def _is_contested(solved: Solved) -> bool:
+def _is_contested(solved: SolvedDeal) -> bool:
     deal = solved.deal
     return {deal.dealer.after(place).side for place, call in enumerate(deal.auction) if call.is_bid} == set(Side)
 
 
-def own_calls(deal: DealRecord, team: int) -> list[int]:
+def _own_calls(deal: DealRecord, team: int) -> list[int]:
+    """The places in the auction of a team's calls."""
     return [place for place in range(len(deal.calls)) if team_at(deal.room, deal.dealer.after(place)) == team]
 
 
-def first_call(deals: Sequence[Solved], team: int) -> str:
+def first_call(deals: Sequence[SolvedDeal], team: int) -> str:
     """The bot's earliest call other than a pass in either room, in brackets if the opponents had opened."""
     made = [
         (
@@ -126,7 +165,7 @@ def first_call(deals: Sequence[Solved], team: int) -> str:
             each.deal.calls[place],
         )
         for each in deals
-        for place in own_calls(each.deal, team)
+        for place in _own_calls(each.deal, team)
         if each.deal.auction[place] is not Call.PASS
     ]
     if not made:

@@ -1,4 +1,4 @@
-"""What the report shows of the solves that a run has: for a deal, for a unit, and in sum. It solves nothing."""
+"""The double-dummy analysis that the report shows for a deal, a unit and the whole run. It solves nothing itself."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,10 +8,12 @@ from harness.rules import Seat, Strain
 from harness.runs.lines import AWAY, HOME, DealRecord, team_at
 from harness.runs.state import State
 from harness.runs.tally import Tally
+from harness.stats.account import Account
 from harness.stats.analysis import DealAnalysis, slips_of
-from harness.stats.explain import Account, Unit, unit_of, units_of
-from harness.stats.parts import PARTS, first_call
+from harness.stats.explain import team_names
+from harness.stats.parts import PLAY_PARTS, first_call
 from harness.stats.solutions import Solutions
+from harness.stats.units import SolvedUnit, solved_unit, solved_units
 
 Json = dict[str, Any]
 # Of a match that is solved in part, fewer first units than this make no chart.
@@ -19,6 +21,8 @@ _FEWEST_UNITS = 20
 
 
 class Findings:
+    """Turns the solutions that a run already has into the report's data."""
+
     def __init__(self, state: State, solutions: Solutions) -> None:
         self._state, self._solutions = state, solutions
         self.count = len(solutions)
@@ -26,7 +30,7 @@ class Findings:
         self.has_any = bool(self.count or state.run.settings.bidding_only)
 
     def of_deal(self, deal: DealRecord) -> Json | None:
-        """`explain` solves enough for the slips, and `--analyse` the rest."""
+        """A deal's analysis. `explain` solves enough for the costly cards, and `--analyse` the rest."""
         if (totals := self._solutions.totals(deal)) is None:
             return None
         found: Json = {}
@@ -39,13 +43,16 @@ class Findings:
         return found or None
 
     def of_unit(self, tally: Tally, number: int, deals: Sequence[DealRecord]) -> Json:
-        if number > tally.units or (unit := unit_of(self._solutions, tally, number, deals)) is None:
+        if number > tally.units or (unit := solved_unit(self._solutions, tally, number, deals)) is None:
             return {}
         found: Json = {}
         if any(deal.cards for deal in deals):
-            found["given"] = _add_given(unit, _none_given())
+            found["given"] = _tricks_given_away(unit)
         if unit.parts:
-            found |= {"parts": unit.parts, "kind": unit.kind, "call": first_call(unit.deals, HOME)}
+            found |= {"parts": unit.parts, "call": first_call(unit.deals, HOME)}
+        if unit.mistake:
+            kind, deal, action = unit.mistake
+            found |= {"kind": kind, "costlyCall": [tally.pairing.rooms.index(deal.room), deal.index, action]}
         return found
 
     def in_sum(self) -> Json:
@@ -55,14 +62,13 @@ class Findings:
         return {"analysis": self._accuracy(), "explained": {key: found for key, found in accounts.items() if found}}
 
     def _account(self, tally: Tally) -> Json | None:
-        """Of the first units alone, since those solved after a gap were picked, or are pass-outs."""
-        account, given = Account(), _none_given()
-        for number, unit in enumerate(units_of(self._state, self._solutions, tally), 1):
+        """The sum of a match's first solved units. Any solved after a gap were picked, and would bias it."""
+        account = Account(tally.run.format, team_names(tally))
+        for number, unit in enumerate(solved_units(self._state, self._solutions, tally), 1):
             if unit.number != number:
                 break
             account.add(unit, HOME)
-            _add_given(unit, given)
-        found: Json = account.to_json() | {"given": given}
+        found = account.to_json()
         return found if found["units"] >= min(tally.units or 1, _FEWEST_UNITS) else None
 
     def _accuracy(self) -> Json | None:
@@ -75,12 +81,9 @@ class Findings:
         return {"bots": rows, "solved": solved, "deals": total} if solved else None
 
 
-def _none_given() -> list[dict[str, int]]:
-    return [dict.fromkeys(PARTS[1:], 0) for _ in (HOME, AWAY)]
-
-
-def _add_given(unit: Unit, given: list[dict[str, int]]) -> list[dict[str, int]]:
-    """The tricks that home and away gave away, in each part of the play."""
+def _tricks_given_away(unit: SolvedUnit) -> list[dict[str, int]]:
+    """Home's and away's, in each part of the play."""
+    given = [dict.fromkeys(PLAY_PARTS, 0) for _ in (HOME, AWAY)]
     for each in unit.deals:
         for slip in each.slips:
             given[team_at(each.deal.room, slip.seat)][each.part_of(slip)] += slip.tricks

@@ -102,11 +102,11 @@ def test_slow_bots_begin_few_boards_that_the_test_does_not_need(tmp_path, parall
     class Slow(Beginner):
         def call(self, turn):
             boards.add(turn.board)
-            time.sleep(0.03 / parallel_turns)
+            time.sleep(0.02 / parallel_turns)
             return super().call(turn)
 
     Slow.parallel_turns = parallel_turns
-    run = api.match(Slow, Random, sprt=(0, 2), bidding_only=True, count=500, seed="w", out=tmp_path / "run")
+    run = api.match(Slow, Random, sprt=(0, 4), bidding_only=True, count=500, seed="w", out=tmp_path / "run")
     needed = run.matches[0].units
     assert run.matches[0].sprt.decision == "high"
     assert max(needed, most_ahead) <= len(boards) <= max(1.25 * needed + 4, most_ahead)

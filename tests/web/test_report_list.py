@@ -230,18 +230,20 @@ def test_each_figure_of_the_chart_is_explains_and_lists_its_boards(new_page, tmp
             line = page.locator(f"[data-part={part}]")
             assert line.locator(".net").inner_text() == signed(figures["total"])
             assert f"· {signed(figures['total'])} IMPs in the" in boards_behind(line)[0]
-    kinds, calls, tricks = (page.locator(".opposed").nth(place) for place in range(3))
+    kinds, calls = page.locator(".opposed").all()
     for chart, swings in ((kinds, match["bidding_by_kind"]), (calls, match["bidding_by_first_call"])):
         for team, sign, key in ((0, 1, "won"), (1, -1, "lost")):
             links = chart.locator(f".half.team-{team}[href]").all()
             assert sorted(int(link.inner_text()) for link in links) == sorted(s[key] for s in swings.values() if s[key])
             for link in links:
                 assert f"· {signed(sign * int(link.inner_text()))} IMPs" in boards_behind(link)[0]
-    for team, name in enumerate(NAMES[:2]):
-        links = tricks.locator(f".half.team-{team}").all()
-        for link, total in zip(links, match["tricks_given_away"][name].values(), strict=True):
-            assert int(link.inner_text()) == total
-            assert not total or sum(int(pair[team]) for pair in boards_behind(link)[1]) == total
+    for row, part in zip(page.locator(".play-rates tbody tr").all(), match["play"].values(), strict=True):
+        for team, rate in enumerate((part["home"], part["away"])):
+            cell = row.locator("td").nth(team + 1)
+            if rate["tricks"]:
+                assert cell.inner_text() == f"{rate['tricks'] / rate['contracts']:.2f} in {rate['contracts']}"
+                assert sum(int(pair[team]) for pair in boards_behind(cell.locator("a"))[1]) == rate["tricks"]
+    assert page.locator(".whisker").count() == page.locator("[data-part=bidding] .whisker").count() == 1
     assert page.locator("img").count() == 0
     for _ in range(2):
         page.locator("[data-part=lead]").click()
@@ -285,3 +287,30 @@ def test_a_match_that_is_solved_here_and_there_has_no_chart_but_can_be_filtered(
     api.report(tmp_path, board=2, analyse=True)
     show(page, tmp_path, "#given=either")
     assert listed(page) == [(1, 2)] and page.locator(".chart").count() == 0
+
+
+@also_in_firefox
+@at_both_sizes
+def test_list_leads_to_the_board_that_was_being_read(new_page, tournament, size):
+    page = open_list(new_page, (tournament / "report.html").as_uri() + "#sort=-swing&page=2", size)
+
+    def back_to_the_list(page_number):
+        board = page.evaluate("location.hash").split("&room")[0]
+        follow(page, page.get_by_title("Back to the list").click, ".seen")
+        assert page.evaluate("location.hash") == f"#sort=-swing&page={page_number}"
+        expect(page.locator(f".seen a[href='{board}']")).to_be_in_viewport()
+
+    follow(page, page.locator(".list tr.linked").last.click, ".bt-felt")
+    follow(page, lambda: page.keyboard.press("]"), "nav :text('101 of')")
+    back_to_the_list(3)
+    follow(page, page.locator(".list tr.linked").last.click, ".bt-felt")
+    follow(page, page.reload, ".bt-felt")
+    back_to_the_list(3)
+
+
+def test_list_leads_to_the_right_page_from_a_link_to_a_board(page, tmp_path):
+    write_run(tmp_path, count=60, names=NAMES[:2], passing=0.9)
+    show(page, tmp_path, "#unit=57")
+    follow(page, page.get_by_title("Back to the list").click, ".seen")
+    assert listed(page)[0] == (1, 51)
+    expect(page.locator(".seen")).to_be_in_viewport()

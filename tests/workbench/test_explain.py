@@ -36,15 +36,15 @@ def test_the_parts_add_up_on_every_board_and_agree_with_another_solver(format):
     dds, types = pytest.importorskip("endplay.dds"), pytest.importorskip("endplay.types")
     from harness.rules import Vulnerability, duplicate_score, imps
     from harness.runs.state import State
-    from harness.stats.explain import units_of
     from harness.stats.solutions import Solutions
+    from harness.stats.units import solved_units
     from reference_bots import Beginner
 
     common = {"count": 5, "seed": "parts", "format": format, "progress": False}
     run = api.match(Beginner, Rival, **common)
     [match] = api.explain(run, progress=False).matches
     state = State.of(run.folder)
-    units = list(units_of(state, Solutions(state), state.tallies[0]))
+    units = list(solved_units(state, Solutions(state), state.tallies[0]))
     assert [sum(unit.parts.values()) for unit in units] == list(state.tallies[0].margins)
     assert sum(part.total for part in match.parts.values()) == match.margin == run.matches[0].margin
     assert sum(kind.total for kind in match.bidding_by_kind.values()) == match.parts.bidding.total
@@ -129,3 +129,47 @@ def test_stored_runs_of_every_format_are_explained(tmp_path):
     )
     with pytest.raises(api.Error, match="Did you mean 'beginner'"):
         api.explain("teams", bot="beginer")
+
+
+class OnlyNotrump(Bot):
+    """It seldom declares, and plays its highest card."""
+
+    def call(self, turn):
+        notrump = Call.parse("1NT")
+        return notrump if 15 <= turn.hand.high_card_points <= 17 and notrump in turn.legal_calls else Call.PASS
+
+    def play(self, turn):
+        return max(turn.legal_cards, key=lambda card: card.rank)
+
+
+@pytest.mark.slow
+def test_seldom_declaring_does_not_make_one_card_player_better_than_itself():
+    run = api.match(OnlyNotrump, Rival, cards={"OnlyNotrump": Rival}, count=32, seed="p", progress=False)
+    found = api.explain(run, progress=False)
+    [match] = found.matches
+    assert match.parts.declarer.interval[0] > 0
+    assert [part.better for part in match.play.values()] == [None] * 3
+    declared = [deal.players[deal.declarer] for deal in run.deals() if deal.contract]
+    assert match.play.declarer.home.contracts == match.play.lead.away.contracts == declared.count("OnlyNotrump")
+    assert {name: part.away.tricks for name, part in match.play.items()} == match.tricks_given_away.Rival
+    assert str(found).index("Tricks given away a contract") < str(found).index("bidding")
+    assert f"{match.parts.declarer.total:+}" not in str(found).partition("bidding, by")[0]
+
+
+@pytest.mark.slow
+def test_a_crude_card_player_is_found_worse():
+    run = api.match(Rival, Intermediate, cards={"Rival": OnlyNotrump}, count=8, seed="p", progress=False)
+    play = api.explain(run, progress=False).matches[0].play
+    assert play.declarer.better == "Intermediate" and play.declarer.compared == play.declarer.home.contracts
+
+
+def test_a_board_that_is_played_again_counts_once():
+    def explained(cycles):
+        options = {"count": 6, "seed": "again", "same_deals": True, "bidding_only": True, "progress": False}
+        run = api.tournament([OnlyNotrump, Rival], cycles=cycles, **options)
+        return api.explain(run, bot="OnlyNotrump", progress=False)
+
+    once, repeated = explained(1), explained(4)
+    assert repeated.bot.parts.bidding.interval == pytest.approx(once.bot.parts.bidding.interval)
+    assert repeated.bot.parts.bidding.total == repeated.bot.margin == 4 * once.bot.margin != 0
+    assert [cost.board for cost in repeated.costliest.OnlyNotrump] == [c.board for c in once.costliest.OnlyNotrump]

@@ -12,7 +12,7 @@ class Part(Result):
 
 
 class Parts(Result):
-    """A margin, split by where it was won and lost."""
+    """A margin, split by where it was won and lost. To compare the bots' card play, use `play`."""
 
     bidding: Part
     lead: Part
@@ -29,11 +29,38 @@ class Swings(Result):
     units: int
 
 
+class PlayRate(Result):
+    """The tricks that one side's cards gave away, double dummy, and the number of contracts in which it played them."""
+
+    contracts: int
+    tricks: int
+
+
+class PlayComparison(Result):
+    """Both sides in one part of the play."""
+
+    home: PlayRate
+    away: PlayRate
+    compared: int
+    """The deals that both played in the same strain from the same seat. Only these decide `better`."""
+    better: str | None
+    """The side that gives away significantly fewer tricks, if either does."""
+
+
+class CardPlay(Result):
+    """The comparison of two sides' card play."""
+
+    lead: PlayComparison
+    declarer: PlayComparison
+    defence: PlayComparison
+
+
 class Account(Result):
-    """A sum of units from one bot's side. Rubbers and one table have only `units` and `margin`."""
+    """A sum of units from one bot's side. Rubbers and one table have only `units`, `margin` and `play`."""
 
     units: int
     margin: int
+    play: CardPlay
     parts: Parts
     bidding_by_kind: dict[str, Swings]
     bidding_by_first_call: dict[str, Swings]
@@ -57,9 +84,10 @@ class ExplainedMatch(Account):
 
 
 class ExplainedBot(Account):
-    """One entrant, over all its matches."""
+    """One entrant, over all its matches. In `play` it is `home`, and `opponents` names `away`."""
 
     name: str
+    opponents: str
 
 
 class RoomResult(Result):

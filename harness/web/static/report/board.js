@@ -2,7 +2,7 @@
 /* The page of one unit: the replay of one of its deals, and its rooms side by side. */
 
 import { address, follow, matchAddress, placeOf, unitAddress, whole } from "./address.js";
-import { lastList } from "./list.js";
+import { lastList, listAddress, revealRowOnReturn } from "./list.js";
 import { clipped, note } from "./parts.js";
 import { roomRecord } from "./records.js";
 import { replay } from "./replay.js";
@@ -10,6 +10,7 @@ import { roomResult, scored, swing } from "./results.js";
 import { isRubber, matches, matchName, matchOf, pairAt, roomName, run, runName, SEATS, unitName } from "./run.js";
 import { unfold } from "./story.js";
 import { number } from "./text.js";
+import { partsPaper } from "./values.js";
 import { el, WORDS } from "./widget.js";
 
 /** @param {string} key @param {string} name @param {string} href */
@@ -31,12 +32,14 @@ function neighbours(unit) {
     const name = `${steps < 0 ? "Previous" : "Next"} ${run.unitNoun}`;
     return next > 0 && next <= matchOf(unit).shown && turn(key, name, unitAddress({ match: unit.match, unit: next }));
   }
-  const back = at >= 0 ? lastList.address : matchAddress(matchOf(unit));
+  const back = listAddress(unit, at);
+  // So that a reload keeps the way back, with the list's filters.
+  history.replaceState({ list: back }, "");
   const label = inList ? [el("span.wide", "List: "), `${number(at + 1)} of ${number(rows.length)}`] : "List";
   return el(
     "nav",
     toUnit("[", -1),
-    el("a.turn", { href: back, "data-key": "l", title: "Back to the list (L)" }, label),
+    el("a.turn", { href: back, "data-key": "l", title: "Back to the list (L)", onclick: revealRowOnReturn }, label),
     toUnit("]", 1),
   );
 }
@@ -66,6 +69,8 @@ export function unitPage(unit, place) {
   const player = replay(story, whole(place.step) ?? story.calls.length, seat, (step, viewer) =>
     follow(link(room, index, step, viewer)),
   );
+  const parts = partsPaper(unit, ({ room, deal }, step) => link(room, unit.rooms[room].indexOf(deal), step));
+  if (parts) player.panel.prepend(parts);
 
   const tabs = unit.rooms.map((played, each) =>
     el(
@@ -109,7 +114,8 @@ export function unitPage(unit, place) {
     el(isRubber ? ".rooms.records.sheets" : ".rooms.records", records),
     story.tricks.length > 0 &&
       note(
-        "In the play, the lead is underlined and the winner is bold. Red marks a fault, or a card that gave away a trick.",
+        "In the play, the lead is underlined and the winner is bold. ",
+        "Red marks a fault, the call that lost a swing, or a card that gave away a trick.",
       ),
   );
 

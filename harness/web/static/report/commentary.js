@@ -9,7 +9,7 @@ import { el, fill, WORDS } from "./widget.js";
 
 /** @param {Action} action @param {string} viewer */
 function remarks(action, viewer, { inBrief = false }) {
-  const { faults, lost, note, by } = action;
+  const { faults, lost, cost, note, by } = action;
   const isOwn = !viewer || viewer === by;
   return [
     ...faults.map((fault) =>
@@ -17,6 +17,7 @@ function remarks(action, viewer, { inBrief = false }) {
     ),
     lost &&
       el("p", el("span.lost", `Gives away ${lost === 1 ? "a trick" : `${lost} tricks`}. `), isOwn && better(action)),
+    cost && el("p", el("span.lost", `The bidding cost this side ${cost}.`)),
     note && isOwn && el("p.private", note),
   ].filter(Boolean);
 }

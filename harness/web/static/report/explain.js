@@ -2,13 +2,16 @@
 /* `explain`'s account of a match, as charts. Every figure links to the units that make it up. */
 
 import { matchAddress } from "./address.js";
-import { card, clipped, note, paged } from "./parts.js";
+import { card, clipped, grid, note, paged } from "./parts.js";
 import { data, MARGIN, PARTS, run, teamName } from "./run.js";
-import { capital, number, plural, signed, sum } from "./text.js";
+import { capital, number, plural, signed } from "./text.js";
 import { callName, el } from "./widget.js";
 
 /** @typedef {(filters: Place) => string} Link */
-/** @typedef {{ label: Content, href: string, sizes: number[], links: string[], net?: number }} Opposed */
+/** @typedef {{ label: Content, href: string, sizes: number[], links: string[], net: number }} Opposed */
+
+/** @type {Record<string, string>} */
+const ERRORS = { lead: "Lead errors", declarer: "Declarer errors", defence: "Defence errors" };
 
 /** The away side's name on the left, and the home side's on the right. @param {Match} match @param {string} word */
 const sides = (match, word) =>
@@ -20,9 +23,13 @@ const sides = (match, word) =>
 /** @param {Match} match @param {Explained} found @param {Link} link */
 function partsChart(match, { parts, units }, link) {
   const { bidding_only: auctions, play_only: cards } = run.settings;
-  const shown = Object.entries(parts ?? {}).filter(([part]) => (part === "bidding" ? !cards : !auctions));
+  // The parts of the play depend on who declared, so they compare the bots only where the auctions were given.
+  const shown = Object.entries(parts ?? {})
+    .filter(([part]) => (part === "bidding" ? !cards : !auctions))
+    .map(([part, figures]) => ({ part, ...figures, isComparison: part === "bidding" || Boolean(cards) }))
+    .map((line) => (line.isComparison ? line : { ...line, interval: null }));
   // A handful of units has an interval so wide that it would leave the bars no room.
-  const ends = shown.flatMap(([, { total, interval }]) => [
+  const ends = shown.flatMap(({ total, interval }) => [
     total,
     ...(units > 7 && interval ? interval : []).map((end) => end * units),
   ]);
@@ -32,11 +39,11 @@ function partsChart(match, { parts, units }, link) {
   /** @param {number} one @param {number} other */
   const span = (one, other) => `left:${at(Math.min(one, other))}%;right:${100 - at(Math.max(one, other))}%`;
   const places = MARGIN === "IMP" ? 2 : 0;
-  const rows = shown.map(([part, { total, mean, interval }]) =>
+  const rows = shown.map(({ part, total, mean, interval, isComparison }) =>
     el(
-      `a.line.team-${Number(total < 0)}`,
+      isComparison ? `a.line.team-${Number(total < 0)}` : "a.line.neutral",
       { href: link({ part, sort: "-part" }), "data-part": part },
-      el("span.label", capital(PARTS[part])),
+      el("span.label", isComparison ? capital(PARTS[part]) : ERRORS[part]),
       el(
         ".track",
         el("i.bar", { style: span(0, total) }),
@@ -70,7 +77,7 @@ function opposedChart(title, heading, lines, size = 7) {
       ".line",
       el("a.label", { href }, label),
       el(".track", half(1), half(0)),
-      net !== undefined && el(`a.net.team-${Number(net < 0)}`, { href }, signed(net)),
+      el(`a.net.team-${Number(net < 0)}`, { href }, signed(net)),
     );
   };
   const chart = el(".chart.opposed", el(".line", heading));
@@ -94,14 +101,37 @@ function biddingLines(swings, key, label, link) {
   });
 }
 
-/** @param {Counts[]} given @param {Link} link */
-const givenLines = (given, link) =>
-  Object.keys(given[0]).map((part) => {
-    /** @param {string} whose */
-    const toBoards = (whose) => link({ given: whose, in: part, sort: "-given" });
-    const sizes = given.map((team) => team[part]);
-    return { label: capital(PARTS[part]), href: toBoards("either"), sizes, links: ["us", "them"].map(toBoards) };
-  });
+/** The tricks that each side gave away for each contract. @param {Match} match @param {Explained} found @param {Link} link */
+function playTable(match, { play }, link) {
+  /** @param {string} part @param {PlayRate} rate @param {string} whose */
+  const cell = (part, { tricks, contracts }, whose) =>
+    contracts === 0
+      ? "–"
+      : el(
+          "a",
+          { href: tricks > 0 && link({ given: whose, in: part, sort: "-given" }), "data-tricks": tricks },
+          el("b", number(tricks / contracts, 2)),
+          el("small.quiet", ` in ${number(contracts)}`),
+        );
+  /** @param {number} team */
+  const head = (team) => el(`span.team-${team}`, clipped(teamName(match, team)));
+  /** @type {Column<[string, PlayComparison]>[]} */
+  const columns = [
+    { head: "", cell: ([part]) => capital(PARTS[part]) },
+    { head: head(0), cell: ([part, { home }]) => cell(part, home, "us") },
+    { head: head(1), cell: ([part, { away }]) => cell(part, away, "them") },
+    { head: "Significantly better", cell: ([, { better }]) => (better === null ? "–" : clipped(better)) },
+  ];
+  return el(
+    ".play-rates",
+    el("h3", "Card play: tricks given away a contract"),
+    grid(Object.entries(play), columns),
+    note(
+      "The last column compares only like with like: ",
+      `${plural(play.lead.compared, "deal")} played in the same strain from the same seat.`,
+    ),
+  );
+}
 
 /** @param {string} call In brackets if it is an overcall. */
 const firstCall = (call) => (call[0] === "(" ? ["(", callName(call.slice(1, -1)), ")"] : callName(call));
@@ -113,16 +143,25 @@ export function explainCard(match) {
   const isPartial = found.units < match.units;
   /** @type {Link} */
   const link = (filters) => matchAddress(match, { ...filters, first: isPartial && found.units });
-  const hasGiven = sum(found.given.flatMap(Object.values)) > 0;
+  const wasPlayed = found.play.lead.home.contracts + found.play.lead.away.contracts > 0;
   const byCall = biddingLines(found.bidding_by_first_call, "call", firstCall, link);
   return card(
     found.parts ? `Where the ${MARGIN}s came from` : "Where tricks were given away",
     note(
       isPartial && `Of the first ${plural(found.units, run.unitNoun)}, which are solved. `,
-      found.parts && `The parts add up to ${signed(found.margin)}, and each whisker is a 95% interval. `,
       `Judged double dummy. Choose any figure to list its ${run.unitNoun}s.`,
     ),
-    found.parts && partsChart(match, found, link),
+    wasPlayed && playTable(match, found, link),
+    found.parts && [
+      el("h3", `The margin of ${signed(found.margin)}, split`),
+      partsChart(match, found, link),
+      note(
+        "A whisker is a 95% interval. ",
+        wasPlayed &&
+          !run.settings.play_only &&
+          "The grey bars count both sides' errors, and do not compare skill: they depend on which bot declared more often.",
+      ),
+    ],
     el(
       ".charts",
       opposedChart(
@@ -131,7 +170,6 @@ export function explainCard(match) {
         biddingLines(found.bidding_by_kind, "kind", capital, link),
       ),
       opposedChart(`By the first call of ${teamName(match, 0)}`, sides(match, "to"), byCall),
-      hasGiven && opposedChart("Tricks given away", sides(match, "by"), givenLines(found.given, link)),
     ),
     Object.keys(found.bidding_by_first_call ?? {}).some((call) => call[0] === "(") &&
       note("A first call in brackets is an overcall."),

@@ -1,12 +1,12 @@
 // @ts-check
 /* The list of a match's units or of the run's, with its filters, its order and its page all in the address. */
 
-import { address, follow, matchAddress, unitAddress, whole } from "./address.js";
+import { address, follow, matchAddress, placeOf, unitAddress, whole } from "./address.js";
 import { columnsFor, sortedBy } from "./columns.js";
 import { inWords, menusFor, ourTeam, testFor, understood, WORDED_KEYS } from "./filters.js";
 import { goToForm, leastField, menuField, pager } from "./list-controls.js";
 import { filesAdvice, grid, note, notice } from "./parts.js";
-import { bots, MARGIN, matches, PARTS, run, teamName } from "./run.js";
+import { bots, MARGIN, matches, matchOf, PARTS, run, teamName } from "./run.js";
 import { capital, number, plural, signed, sum } from "./text.js";
 import { el, fill } from "./widget.js";
 
@@ -14,6 +14,21 @@ const PAGE_SIZE = 50;
 
 /** The list that was last on the screen. A unit's page steps through it, and links back to it. */
 export const lastList = { address: "", rows: /** @type {Row[]} */ ([]), isChosen: false };
+
+let revealsRow = false;
+
+/** Makes the list that is entered next scroll to the unit that was being shown. */
+export function revealRowOnReturn() {
+  revealsRow = true;
+}
+
+/** The address of the list's page that holds a unit. @param {Row} unit @param {number} at Its place in `lastList`, or -1. */
+export function listAddress(unit, at) {
+  /** @param {number} place */
+  const pageOf = (place) => place >= PAGE_SIZE && Math.floor(place / PAGE_SIZE) + 1;
+  if (at >= 0) return address({ ...placeOf(lastList.address), page: pageOf(at) });
+  return String(history.state?.list ?? matchAddress(matchOf(unit), { page: pageOf(unit.unit - 1) }));
+}
 
 /** @param {Row[]} found @param {Row[]} rows @param {Place} filters @param {Match | undefined} match */
 function summary(found, rows, filters, match) {
@@ -150,6 +165,9 @@ export function unitList(rows, match, place) {
     const link = from && results.querySelector(/** @type {"a"} */ (`a[href="${unitAddress(from)}"]`));
     link?.closest("tr")?.classList.add("seen");
     link?.focus({ preventScroll: true });
+    const { top = 0, bottom = 0 } = link?.getBoundingClientRect() ?? {};
+    if (revealsRow && (top < 0 || bottom > innerHeight)) link?.scrollIntoView({ block: "center" });
+    revealsRow = false;
     return link;
   }
   return { element, enter, isChosen: listed.isChosen || "page" in place };

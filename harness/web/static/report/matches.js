@@ -52,7 +52,8 @@ export function matchCard(match) {
 /** @param {Match} match @param {boolean} namesRound */
 function tile(match, namesRound) {
   const better = match.result?.better ?? null;
-  const verdict = match.result && (better === null ? "not significant" : `${bots[better].name} is significantly better`);
+  const verdict =
+    match.result && (better === null ? "not significant" : `${bots[better].name} is significantly better`);
   return el(
     "a.tile",
     { href: matchAddress(match), title: match.result?.verdict.map((row) => row.join(": ")).join("\n") },

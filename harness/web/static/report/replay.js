@@ -4,7 +4,7 @@
 import { caption, commentary } from "./commentary.js";
 import { run, SEATS } from "./run.js";
 import { positionAt } from "./story.js";
-import { markValues, parPaper, partsPaper } from "./values.js";
+import { markValues, parPaper } from "./values.js";
 import { el, fill, svg, Table, WORDS } from "./widget.js";
 
 const MILLISECONDS_AN_ACTION = 800;
@@ -98,7 +98,7 @@ export function replay(story, step, viewer, onMove) {
     notes.element,
     el("p.note.keys", `Keys: ${keys.filter(Boolean).join(" · ")}`),
   );
-  fill(table.panel, parPaper(story.deal), partsPaper(story.unit));
+  fill(table.panel, parPaper(story.deal));
 
   function mark() {
     if (withValues && actions[step] && !element.querySelector(".bt-card .value")) markValues(element, actions[step]);
@@ -161,5 +161,5 @@ export function replay(story, step, viewer, onMove) {
     return true;
   }
 
-  return { element, draw, stop, onKey };
+  return { element, panel: table.panel, draw, stop, onKey };
 }

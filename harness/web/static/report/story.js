@@ -2,9 +2,9 @@
 /* One deal, action by action. Step n is the position after n actions; one more shows the result. */
 
 import { forSide, overtricks } from "./results.js";
-import { botAt, isRubber, matchOf, run, SEATS, seatAfter, sideOf } from "./run.js";
+import { botAt, isRubber, MARGIN, matchOf, run, SEATS, seatAfter, sideOf } from "./run.js";
 import { sheetOf } from "./sheet.js";
-import { printable, sum } from "./text.js";
+import { plural, printable, sum } from "./text.js";
 import { callName, cardName } from "./widget.js";
 
 /** @param {string} deal As in PBN. @returns {Record<string, string[]>} */
@@ -39,6 +39,9 @@ export function unfold(unit, room, deal) {
     return actions[index];
   }
   const calls = deal.auction.map((call, place) => add(call, seatAfter(deal.dealer, place)));
+  const [costlyRoom, costlyDeal = 0, costlyPlace = 0] = unit.costlyCall ?? [];
+  if (room === costlyRoom && deal === unit.rooms[room][costlyDeal - 1])
+    calls[costlyPlace].cost = `${plural(Math.abs(unit.parts?.bidding ?? 0), MARGIN)}: ${unit.kind}`;
   /** @type {Story["tricks"]} */
   const tricks = [];
   const { declarer, play, analysis } = deal;
@@ -65,7 +68,7 @@ export function unfold(unit, room, deal) {
 }
 
 /** @param {Action} action */
-export const isMarked = (action) => Boolean(action.lost || action.faults.length);
+export const isMarked = (action) => Boolean(action.lost || action.cost || action.faults.length);
 /** @param {Action} action */
 export const actionName = (action) => (action.isCard ? cardName : callName)(action.choice);
 

@@ -44,7 +44,9 @@ interface Row {
   winners?: (string | null)[];
   given?: Counts[];
   parts?: Counts;
-  kind?: string | null;
+  kind?: string;
+  /** The call that lost the swing in the bidding. Deals count from 1. */
+  costlyCall?: [room: number, deal: number, action: number];
   call?: string;
   par?: Result;
 }
@@ -84,11 +86,14 @@ interface Bot {
 
 type Swings = Record<string, { total: number; won: number; lost: number; units: number }>;
 
+type PlayRate = { contracts: number; tricks: number };
+type PlayComparison = { home: PlayRate; away: PlayRate; compared: number; better: string | null };
+
 /** As in `explain --json`. */
 interface Explained {
   units: number;
   margin: number;
-  given: Counts[];
+  play: Record<string, PlayComparison>;
   parts?: Record<Part, { total: number; mean: number; interval: number[] | null }>;
   bidding_by_kind?: Swings;
   bidding_by_first_call?: Swings;
@@ -157,6 +162,8 @@ interface Action {
   note?: string;
   faults: Fault[];
   lost?: number;
+  /** For the call that lost a swing in the bidding, what it cost. */
+  cost?: string;
   values?: Counts;
 }
 

@@ -1,10 +1,10 @@
 // @ts-check
 /* What perfect play makes of a deal, and of each legal card. A card's value is the tricks that its side then takes. */
 
-import { clipped, facts } from "./parts.js";
-import { forSide, levelOf, outcome } from "./results.js";
-import { MARGIN, matchOf, PARTS, sideOf, teamName } from "./run.js";
-import { capital, plural, signed } from "./text.js";
+import { forSide, levelOf, outcome, swing } from "./results.js";
+import { botAt, MARGIN, matchOf, PARTS, roomName, sideOf } from "./run.js";
+import { actionName, unfold } from "./story.js";
+import { capital, plural, sum } from "./text.js";
 import { cardName, el, WORDS } from "./widget.js";
 
 /** The cards of each value, best first. @param {Counts} values */
@@ -82,13 +82,53 @@ export function parPaper({ analysis, declarer }) {
   );
 }
 
-/** The unit's margin, split as `explain` splits it. @param {Unit} unit */
-export function partsPaper(unit) {
-  /** @type {[string, Content][]} */
-  const lines = Object.entries(unit.parts ?? {}).map(([part, margin]) => [
-    capital(PARTS[part]),
-    margin !== 0 && [el("b", signed(margin)), part === "bidding" && ` (${unit.kind})`],
-  ]);
-  const title = el("h3", `${MARGIN}s for `, clipped(teamName(matchOf(unit), 0)));
-  return lines.some(([, margin]) => margin) && el("section.bt-paper.split", title, facts(lines));
+/**
+ * The calls and cards that make up one part of a unit's margin, by room and bot.
+ * @param {Story[]} stories @param {string} part @param {(story: Story, step: number) => string} link
+ */
+function causes(stories, part, link) {
+  return stories.flatMap((story) => {
+    const { unit, room, deal, actions, tricks } = story;
+    /** @param {Action} action */
+    const partOf = (action) =>
+      sideOf(action.seat) === sideOf(deal.declarer ?? "")
+        ? "declarer"
+        : action === tricks[0].cards[0]
+          ? "lead"
+          : "defence";
+    const costly = actions.filter((action) =>
+      part === "bidding" ? action.cost : action.lost && partOf(action) === part,
+    );
+    if (!costly.length) return [];
+    const name = botAt(matchOf(unit), room, costly[0].by).name;
+    const links = costly.map((action) => [" ", el("a", { href: link(story, action.step) }, actionName(action))]);
+    const lost = sum(costly.map((action) => action.lost ?? 0));
+    const what = part === "bidding" ? `${unit.kind}, with` : `gave away ${plural(lost, "trick")} with`;
+    return el(
+      "p.cause",
+      el("b", el("bdi", name)),
+      part === "bidding" ? ": " : " ",
+      what,
+      links,
+      ` (${roomName(room).toLowerCase()})`,
+    );
+  });
+}
+
+/**
+ * The unit's margin, split as `explain` splits it, with whose call or card each part was.
+ * @param {Unit} unit @param {(story: Story, step: number) => string} link
+ */
+export function partsPaper(unit, link) {
+  const parts = Object.entries(unit.parts ?? {}).filter(([, margin]) => margin !== 0);
+  const stories = unit.rooms.flatMap((deals, room) => deals.map((deal) => unfold(unit, room, deal)));
+  const lines = parts.map(([part, margin]) =>
+    el(
+      ".part",
+      { "data-part": part },
+      el("p", el("span", capital(PARTS[part])), swing(unit, margin, { inFull: true })),
+      causes(stories, part, link),
+    ),
+  );
+  return lines.length > 0 && el("section.bt-paper.split", el("h3", `Where the ${MARGIN}s came from`), lines);
 }
