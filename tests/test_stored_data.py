@@ -50,6 +50,7 @@ def test_an_event_file_and_a_bot_toml_play(tmp_path):
     ("name", "winner", "scores"),
     [
         ("swiss", "e", {"c": 32.59, "e": 28.42, "a": 20, "d": 14.41, "b": 7.08}),
+        ("rulings-on-closed-rounds", "a", {"c": 15.0, "a": 12.0, "b": 10.0}),
         ("round-robin", None, {"b": 22.29, "d": 22.29, "a": 13.42}),
     ],
 )

@@ -12,16 +12,21 @@ from harness.common.text import one_line
 def amend(
     run: RunFolder,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is logged and published.", show_default=False)],
-    enter: Annotated[list[str] | None, typer.Option(metavar="[NAME=]SPEC", help="Owe a newcomer's matches.")] = None,
+    enter: Annotated[
+        list[str] | None, typer.Option(metavar="[NAME=]SPEC", help="Add an entrant, and schedule its matches.")
+    ] = None,
     replace: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=SPEC", help="Void an entrant's matches, and owe them again.")
+        list[str] | None,
+        typer.Option(metavar="NAME=SPEC", help="Change an entrant's bot, and replay its open matches."),
     ] = None,
     withdraw: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Void an entrant's matches for good.")
+        list[str] | None, typer.Option(metavar="NAME", help="Take an entrant out of the event for good.")
     ] = None,
-    penalty: Annotated[list[str] | None, typer.Option(metavar="NAME=AMOUNT", help="Take that from its score.")] = None,
+    penalty: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=AMOUNT", help="Take that amount from an entrant's score.")
+    ] = None,
 ) -> None:
-    """Add one ruling to a run that is stopped or has ended. `resume` then plays what is owed."""
+    """Add one ruling to a run that is stopped or has ended. `resume` then plays the matches that are left."""
     from harness import api
 
     given = {"enter": enter, "replace": replace, "withdraw": withdraw, "penalty": penalty}

@@ -25,6 +25,7 @@ from harness.runs.lines import BotRecord, Ruling, now
 from harness.runs.log import Log, LogWriter
 from harness.runs.provenance import sign
 from harness.runs.recorder import Recorder
+from harness.runs.ruling_text import ruling_in_words
 from harness.runs.rulings import effects
 from harness.runs.state import State
 
@@ -45,20 +46,33 @@ def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str
         recorder.settle(state.counting)
         if kind in ("enter", "replace"):
             if name is not None:
-                effects(state, kind, name, amount)  # Before anything is copied.
+                effects(state, kind, name, amount, state.stage)  # Before anything is copied.
             bot = _entrant(state, name, value, undo)
             name = bot.name
-        voids, matches = effects(state, kind, str(name), amount)
+        voids, forfeits, matches = effects(state, kind, str(name), amount, state.stage)
         if bot is not None:
             _build(state, bot)
-        # The run's seed may be public by now.
-        seed = secrets.token_hex(16) if bot and not state.run.shares_deals else None
-        record, same_deals = bot.record() if bot else None, bool(bot) and state.run.shares_deals
-        ruling = Ruling(kind, str(name), str(reason), now(), amount, record, seed, None, same_deals, voids, matches)
+        record, same_deals = bot.record() if bot else None, bool(matches) and state.run.shares_deals
+        ruling = Ruling(
+            kind=kind,
+            name=str(name),
+            reason=reason,
+            time=now(),
+            amount=amount,
+            bot=record,
+            # The run's own seed may be public by now.
+            seed=secrets.token_hex(16) if matches and not same_deals else None,
+            same_deals=same_deals,
+            voids=voids,
+            matches=matches,
+            forfeits=forfeits,
+            stage=state.stage,
+        )
         recorder.add(ruling)
         undo.pop_all()
+        recorder.settle(state.counting)
     sign(log, [record] if record else [])
-    say(one_line(ruling.in_words()))
+    say(one_line(ruling_in_words(state, ruling)))
     if ruling.hash:
         say(f"Its matches have a seed of their own. Seed hash: {ruling.hash}")
     return state

@@ -41,6 +41,8 @@ class Entry:
         name, equals, spec = self.spec.partition("=")
         if not equals or re.search("[/:]", name):
             name, spec = Path(self.spec.removesuffix("/bot.toml")).stem, self.spec
+            # A name is published, and an address or a command is private.
+            name = "remote" if spec.startswith(("grpc:", "grpcs:")) else "cmd" if spec.startswith("cmd:") else name
         # The name may be the very thing that is wrong.
         return LeftOut(one_line(self.name or name), spec, str(error))
 

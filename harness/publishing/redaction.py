@@ -1,6 +1,9 @@
-"""What of a log may be shown, to everybody or to one entrant."""
+"""The copies of a log that `publish` makes: one for everybody, and one for each entrant.
 
-from collections.abc import Iterator
+Line types, and the keys of a bot, are copied by name, so that one added later stays private until it is listed here.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -8,57 +11,78 @@ from msgspec.structs import replace
 from harness.bots.house import SYSTEMS
 from harness.rules.play import tricks_of
 from harness.runs.lines import (
+    AWAY,
+    HOME,
     VERSION,
     BotChanged,
-    BotLoaded,
     BotRecord,
     BySeat,
     DealRecord,
     LeftOut,
     Line,
     MatchEnd,
+    Recheck,
     Round,
     Ruling,
+    Run,
     Thinking,
+    Ties,
     chooser_of,
 )
 from harness.runs.log import DamagedLine
+from harness.runs.sharing import publishable
 from harness.runs.state import State
 from harness.runs.tally import Tally
 
 
-def released(state: State) -> list[Tally]:
-    """The matches that give away no deal that is still to be played."""
-    if state.is_over:
-        return state.tallies
-    owed = {tally.cards for tally in state.owed} | ({0} if state.next_stage else set())
-    return [tally for tally in state.tallies if tally.cards not in owed]
+def public_lines(state: State, last_line: int) -> Iterator[Line]:
+    """The public copy. That of a finished run verifies; until then it lacks the seeds, and some deals."""
+    is_over = state.is_over
+    shown = {tally.pairing.number for tally in publishable(state)}
+    yield _first_line(state, map(_public_bot, state.run.bots), "")
+    for entry in _entries(state, last_line):
+        match entry:
+            case DealRecord() if entry.match in shown:
+                faults = [replace(fault, detail="", attempted=None) for fault in entry.faults]
+                yield replace(entry, noted=[], faults=faults)
+            case Ruling():
+                entry = replace(entry, bot=entry.bot and _public_bot(entry.bot))
+                yield entry if is_over else _without_seed(entry)
+            case BotChanged():
+                yield BotChanged(entry.name, entry.fingerprint, entry.time)
+            case Round():
+                yield entry
+            case MatchEnd() | Ties() | Recheck() if is_over:
+                yield entry
+    if not is_over:
+        yield from _results(state)
 
 
-def _heading(state: State, bots: tuple[BotRecord, ...], reader: str) -> Line:
-    run = state.run
-    is_open = state.is_over and not reader
-    return replace(
-        run,
-        seed=run.seed if is_open else "",
-        bots=bots,
-        given=run.given if state.is_over else (),
-        deals_file=None,
-        event_file=None,
-        left_out=tuple(
-            LeftOut(each.name, "", "It could not be read, built or started.") for each in run.left_out if not reader
-        ),
-        published={"seed_hash": run.hash, "for": reader},
-        # A reader of version 1 would deal from the empty seed.
-        version=max(run.version, VERSION),
-    )
+def private_lines(state: State, name: str, schedule: Iterable[Round | Ruling]) -> Iterator[Line]:
+    """An entrant's copy: its own deals, and every match's result.
+
+    Of a rival it has only what is public: the calls, the cards, the explanations and the declared system.
+    """
+
+    def bot(record: BotRecord) -> BotRecord:
+        return _own_bot(record) if record.name == name else _public_bot(record)
+
+    yield _first_line(state, map(bot, state.run.bots), name)
+    for entry in schedule:
+        yield _without_seed(replace(entry, bot=entry.bot and bot(entry.bot))) if isinstance(entry, Ruling) else entry
+    for deal in state.deals(own_matches(state, name)):
+        yield _own_deal(state, deal, name)
+    yield from _results(state)
 
 
-def _bare(bot: BotRecord) -> BotRecord:
-    """No spec, option or path."""
-    grants = {key: value for key, value in bot.grants.items() if key in ("network", "memory")}
-    parts = {role: _bare(part) for role, part in bot.roles.items()}
-    return replace(bot, spec="", options={}, folder=None, uses=(), entry=UNSET, grants=grants, **parts)
+def own_matches(state: State, name: str) -> list[Tally]:
+    """The matches whose deals are in that entrant's copy."""
+    return [tally for tally in publishable(state) if name in tally.pairing.players and not tally.is_void]
+
+
+def schedule_lines(state: State, last_line: int) -> list[Round | Ruling]:
+    """The rounds and the rulings, without which the matches would have no numbers."""
+    return [entry for entry in _entries(state, last_line) if isinstance(entry, Round | Ruling)]
 
 
 def _entries(state: State, last_line: int) -> Iterator[Line]:
@@ -70,64 +94,57 @@ def _entries(state: State, last_line: int) -> Iterator[Line]:
         yield entry
 
 
-def public_lines(state: State, last_line: int) -> Iterator[Line]:
-    shown = {tally.pairing.number for tally in released(state)}
-    yield _heading(state, tuple(map(_bare, state.run.bots)), "")
-    for entry in _entries(state, last_line):
-        match entry:
-            case DealRecord() if entry.match in shown:
-                faults = [replace(fault, detail="", attempted=None) for fault in entry.faults]
-                yield replace(entry, noted=[], faults=faults)
-            case Ruling():
-                entry = replace(entry, bot=entry.bot and _bare(entry.bot))
-                yield entry if state.is_over else replace(entry, seed=None, seed_hash=entry.hash)
-            case BotChanged():
-                yield replace(entry, uses=())
-            case BotLoaded():
-                pass
-            case MatchEnd() | DealRecord() if entry.match not in shown:
-                pass
-            case _:
-                yield entry
+def _first_line(state: State, bots: Iterable[BotRecord], reader: str) -> Run:
+    run = state.run
+    left_out = (LeftOut(each.name, "", "It could not be read, built or started.") for each in run.left_out)
+    return replace(
+        run,
+        # A reader of version 1 would deal from an empty seed.
+        version=max(run.version, VERSION),
+        seed=run.seed if state.is_over and not reader else "",
+        bots=tuple(bots),
+        given=run.given if state.is_over else (),
+        deals_file=None,
+        event_file=None,
+        left_out=() if reader else tuple(left_out),
+        published={"seed_hash": run.hash, "for": reader},
+        under_way={tally.pairing.number: tally.units for tally in state.owed if tally.units} or UNSET,
+    )
 
 
-def own_matches(state: State, name: str) -> list[Tally]:
-    return [tally for tally in released(state) if name in tally.pairing.players and not tally.is_void]
-
-
-def private_lines(state: State, name: str, others: list[Line]) -> Iterator[Line]:
-    """Of a rival it has the calls, the cards, the explanations, and the system that it declared at the table."""
-    tallies = own_matches(state, name)
-    met = {rival for tally in tallies for rival in tally.pairing.players}
-
-    def bot(record: BotRecord) -> BotRecord:
-        if record.name != name:
-            return BotRecord(name=record.name, spec="", system=record.system if record.name in met else "")
-        return own(record)
-
-    def own(record: BotRecord) -> BotRecord:
-        parts = {role: own(part) for role, part in record.roles.items()}
-        return replace(
-            _bare(record), spec=record.spec if record.spec in SYSTEMS else "", options=record.options, **parts
-        )
-
-    yield _heading(state, tuple(map(bot, state.run.bots)), name)
-    for entry in others:
-        yield (
-            replace(entry, bot=entry.bot and bot(entry.bot), seed=None, seed_hash=entry.hash)
-            if isinstance(entry, Ruling)
-            else entry
-        )
-    for tally in tallies:
-        for deal in state.deals([tally]):
-            yield _own_deal(state, deal, name)
+def _results(state: State) -> Iterator[MatchEnd]:
+    """The result of each finished match that counts, for a copy from whose deals they do not all follow."""
+    for tally in state.counting:
         if tally.end:
-            yield tally.end
+            yield replace(tally.end, faults=(tally.faults[HOME], tally.faults[AWAY]))
 
 
-def schedule_lines(state: State, last_line: int) -> list[Line]:
-    """The rulings and the rounds, without which the matches would have no numbers."""
-    return [entry for entry in _entries(state, last_line) if isinstance(entry, Round | Ruling)]
+def _without_seed(ruling: Ruling) -> Ruling:
+    return replace(ruling, seed=None, seed_hash=ruling.hash)
+
+
+def _public_bot(bot: BotRecord) -> BotRecord:
+    """The bot without its spec, options or paths."""
+    return BotRecord(
+        name=bot.name,
+        spec="",
+        house=bot.house,
+        trusted=bot.trusted,
+        fingerprint=bot.fingerprint,
+        system=bot.system,
+        grants={key: value for key, value in bot.grants.items() if key in ("network", "memory")},
+        uses=(),
+        cards=bot.cards and _public_bot(bot.cards),
+        partner=bot.partner and _public_bot(bot.partner),
+        start_time=bot.start_time,
+        hang_time=bot.hang_time,
+    )
+
+
+def _own_bot(bot: BotRecord) -> BotRecord:
+    """The bot as its own entrant sees it: with its options, and its spec if that names a house robot."""
+    parts = {role: _own_bot(part) for role, part in bot.roles.items()}
+    return replace(_public_bot(bot), spec=bot.spec if bot.spec in SYSTEMS else "", options=bot.options, **parts)
 
 
 def _own_deal(state: State, deal: DealRecord, name: str) -> DealRecord:

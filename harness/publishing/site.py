@@ -1,6 +1,5 @@
 """Writes `public/` and `private/`, each in a draft that then takes the old one's place."""
 
-import contextlib
 import html
 import os
 import tempfile
@@ -13,15 +12,17 @@ from harness.common.errors import InputError
 from harness.common.text import file_names
 from harness.formats.export import exported
 from harness.publishing import redaction
+from harness.publishing.folder import PRIVATE, PUBLIC, update_folder
 from harness.rules import Seat
+from harness.runs.files import BOT_OUTPUT
 from harness.runs.log import LOG_NAME, Log, encode
 from harness.runs.state import State
 from harness.stats.solutions import Solutions
 from harness.terminal.results import results_html
+from harness.verify.run import require_verified
 from harness.web.report import write_report
 from harness.workers.slices import output_name
 
-_MARK = ".published"
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -60,20 +61,14 @@ def publish(log: Log, folder: Path) -> State:
         raise InputError(f"{log.path} is a published copy. Publish from the run's own folder.")
     state = State(log)
     last_line = max(state.read(), default=1)
+    require_verified(log.path, "published")
     try:
-        for part in (folder / "public", folder / "private"):
-            if part.exists() and any(part.iterdir()) and not (folder / _MARK).exists():
-                raise InputError(f"{part} holds files that `publish` did not write. Choose another folder.")
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / _MARK).touch()
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as name:
             draft = Path(name)
-            shown = _write_public(state, last_line, draft / "public")
-            _write_private(state, last_line, draft / "private")
-            for part in (folder / "public", folder / "private"):
-                with contextlib.suppress(FileNotFoundError):
-                    part.rename(draft / f"old-{part.name}")
-                (draft / part.name).rename(part)
+            shown = _write_public(state, last_line, draft / PUBLIC)
+            _write_private(state, last_line, draft / PRIVATE)
+            update_folder(folder, draft)
     except OSError as error:
         raise InputError(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
     return shown
@@ -111,11 +106,11 @@ def _write_public(state: State, last_line: int, site: Path) -> State:
 
 def _write_private(state: State, last_line: int, folder: Path) -> None:
     folder.mkdir(mode=0o700)
-    others = redaction.schedule_lines(state, last_line)
+    schedule = redaction.schedule_lines(state, last_line)
     for name, stem in file_names(state.bots).items():
         with zipfile.ZipFile(folder / f"{stem}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             with archive.open(LOG_NAME, "w", force_zip64=True) as file:
-                for line in redaction.private_lines(state, name, others):
+                for line in redaction.private_lines(state, name, schedule):
                     file.write(encode(line))
             for output in _outputs(state, name):
                 if os.path.isfile(output) and not output.is_symlink():
@@ -124,7 +119,7 @@ def _write_private(state: State, last_line: int, folder: Path) -> None:
 
 def _outputs(state: State, name: str) -> list[Path]:
     return [
-        state.log.folder / "bots" / output_name(part.name, tally.pairing.number, room, seat)
+        state.log.folder / BOT_OUTPUT / output_name(part.name, tally.pairing.number, room, seat)
         for tally in redaction.own_matches(state, name)
         for room in tally.pairing.rooms
         for seat, player in zip(Seat, tally.pairing.seated(room), strict=True)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVa
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from harness.common.errors import InputError
-from harness.common.text import plural
 from harness.config.options import OWN_TIMES, OwnTime, Settings
 from harness.rules import Auction, Call, Card, Contract, Deal, Format, NotationError, Seat, Vulnerability
 from harness.rules.calls import CALLS
@@ -253,6 +252,8 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     gauntlet: tuple[str, ...] | UnsetType = UNSET
     # In a copy that `publish` wrote: the `seed_hash`, and the entrant that it is `for`, if any.
     published: dict[str, str] | UnsetType = UNSET
+    # In a partial copy: how many units each unfinished match has played, by the match's number.
+    under_way: dict[int, int] | UnsetType = UNSET
     compared: Compared | UnsetType = UNSET
 
     def __post_init__(self) -> None:
@@ -280,8 +281,13 @@ class Run(Line, tag="run", kw_only=True, dict=True):
         return self.published.get("seed_hash", "") if self.published and not self.seed else seed_hash(self.seed)
 
     @property
+    def is_partial(self) -> bool:
+        """Whether this is a published copy that has no seed, and the results of some matches without their deals."""
+        return bool(self.published) and not self.seed
+
+    @property
     def reader(self) -> str:
-        """The entrant whose own matches alone this log holds, if it is such a copy."""
+        """In an entrant's copy of the log, which has no deals but its own, the entrant's name."""
         return self.published.get("for", "") if self.published else ""
 
     @property
@@ -453,6 +459,8 @@ class MatchEnd(Line, tag="match_end"):
     reason: str
     margin: int
     forfeits: tuple[str, ...] = ()
+    # In a partial copy: how many faults home and away made, which the standings need.
+    faults: tuple[int, int] | UnsetType = UNSET
 
 
 class Ties(Line, tag="ties"):
@@ -510,7 +518,10 @@ class Round(Line, tag="round"):
 
 
 class Ruling(Line, tag="ruling"):
-    """`seed` deals the `matches` that it adds, unless they play the `same_deals` as every other."""
+    """An organiser's ruling, with its effects: the matches that it `voids`, `forfeits` and adds.
+
+    `seed` deals the `matches` that it adds, unless they play the `same_deals` as every other match.
+    """
 
     kind: str
     name: str
@@ -524,6 +535,9 @@ class Ruling(Line, tag="ruling"):
     same_deals: bool = False
     voids: tuple[int, ...] = ()
     matches: tuple[Pairing, ...] = ()
+    forfeits: tuple[int, ...] = ()
+    # The stage that was open. The first releases named none, and treated every stage as an open round-robin.
+    stage: Annotated[str, Meta(pattern=r"^(round-robin|swiss|knockout)\Z")] | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         needs = {"enter": self.bot, "replace": self.bot, "withdraw": True, "penalty": self.amount}
@@ -533,13 +547,6 @@ class Ruling(Line, tag="ruling"):
     @property
     def hash(self) -> str | None:
         return seed_hash(self.seed.encode(errors="replace").decode()) if self.seed else self.seed_hash
-
-    def in_words(self) -> str:
-        did = {"enter": "was entered", "replace": "was replaced", "withdraw": "was withdrawn"}.get(self.kind)
-        did = did or f"{'lost' if (self.amount or 0) > 0 else 'was given back'} {abs(self.amount or 0):,g} by a penalty"
-        effects = [f"{plural(len(self.voids), 'match')} voided"] * bool(self.voids)
-        effects += [f"{len(self.matches):,} owed" + ", on the same deals" * self.same_deals] * bool(self.matches)
-        return f"{self.name} {did}" + (f" ({'; '.join(effects)})" if effects else "") + f": {self.reason}"
 
 
 Entry = DealRecord | MatchEnd | Ties | Recheck | BotChanged | BotLoaded | Round | Ruling

@@ -1,27 +1,54 @@
-"""What an organiser's ruling voids, and what it makes owed. `amend` writes this, and `verify` holds the log to it."""
+"""The effects of an organiser's ruling. `amend` logs them, and `verify` checks a log against them.
+
+A round of a Swiss or a knockout is closed once the next is paired, and so is a round-robin once its knockout is.
+No ruling changes a closed match, the standings that seeded a knockout, or a pairing.
+"""
 
 import math
 from collections import Counter
+from typing import NamedTuple
 
 from harness.common.errors import InputError, nearest
-from harness.runs.lines import KNOCKOUT, Pairing
+from harness.runs.lines import KNOCKOUT, ROUND_ROBIN, Pairing
 from harness.runs.state import State
 
 MOST_BOTS = 256
 
 
-def effects(state: State, kind: str, name: str, amount: float | None) -> tuple[tuple[int, ...], tuple[Pairing, ...]]:
-    """The numbers of the matches that it voids, and those that it adds. Raises `InputError` if it cannot be made."""
-    _refuse(state, kind, name, amount)
+class Effects(NamedTuple):
+    """The numbers of the matches that a ruling voids and forfeits, and the matches that it adds."""
+
+    voids: tuple[int, ...] = ()
+    forfeits: tuple[int, ...] = ()
+    matches: tuple[Pairing, ...] = ()
+
+
+def effects(state: State, kind: str, name: str, amount: float | None, stage: str) -> Effects:
+    """What the ruling does while `stage` is open. Raises `InputError` if it cannot be made."""
+    _refuse(state, kind, name, amount, stage)
     first = len(state.tallies) + 1
+    if kind == "penalty":
+        return Effects()
     if kind == "enter":
-        return (), _newcomers_matches(state, name, first)
-    touched = [tally.pairing for tally in state.counting if name in tally.pairing.players and kind != "penalty"]
-    again = [Pairing(number, old.round, old.players, stage=old.stage) for number, old in enumerate(touched, first)]
-    return tuple(old.number for old in touched), tuple(again) if kind == "replace" else ()
+        return Effects(matches=_newcomers_matches(state, name, first))
+    open_round = state.last_round
+    own = [
+        tally
+        for tally in state.counting
+        if name in tally.pairing.players and (stage == ROUND_ROBIN or tally.pairing.round == open_round)
+    ]
+    if kind == "replace":
+        # A withdrawn opponent cannot play again, so that result stands.
+        old = [tally.pairing for tally in own if state.withdrawn.keys().isdisjoint(tally.pairing.players)]
+        again = [Pairing(number, each.round, each.players, stage=each.stage) for number, each in enumerate(old, first)]
+        return Effects(voids=tuple(each.number for each in old), matches=tuple(again))
+    # In a knockout the opponent goes through, so a match that it has lost cannot count.
+    voids = [tally for tally in own if stage == ROUND_ROBIN or (stage == KNOCKOUT and tally.winner == name)]
+    forfeits = [tally for tally in own if stage != ROUND_ROBIN and tally.end is None]
+    return Effects(tuple(each.pairing.number for each in voids), tuple(each.pairing.number for each in forfeits))
 
 
-def _refuse(state: State, kind: str, name: str, amount: float | None) -> None:
+def _refuse(state: State, kind: str, name: str, amount: float | None, stage: str) -> None:
     settings = state.run.settings
     if state.run.is_one_table or settings.sprt or settings.gate:
         raise InputError("Only a tournament or a plain match can be amended, and not a table, --sprt or --gate.")
@@ -31,10 +58,14 @@ def _refuse(state: State, kind: str, name: str, amount: float | None) -> None:
         raise InputError(f"--{kind}: no entrant is named {name!r:.80}. {nearest(name, state.field)}")
     if kind == "penalty" and not (amount and math.isfinite(amount) and -state.penalties[name] <= amount <= 1e9):
         raise InputError(f"--penalty cannot be {amount}: it is above 0, or below 0 to give back an earlier penalty.")
+    if kind == "penalty" and stage == KNOCKOUT:
+        raise InputError("--penalty is refused: the knockout has begun, and the standings that seeded it are closed.")
+    if kind == "replace" and stage == KNOCKOUT and name not in state.rounds[-1].bracket:
+        raise InputError(f"--replace is refused: {name} is out of the knockout, and its matches are closed.")
     if kind == "enter":
-        if settings.swiss or any(line.stage == KNOCKOUT for line in state.rounds):
-            stage = "Swiss" if settings.swiss else "knockout"
-            raise InputError(f"--enter is refused: the {stage} has begun, and a ruling never changes a pairing.")
+        if state.stage != ROUND_ROBIN:
+            begun = "Swiss" if settings.swiss else "knockout"
+            raise InputError(f"--enter is refused: the {begun} has begun, and a ruling never changes a pairing.")
         if any(part.name == name for bot in state.bots.values() for part in bot.parts):
             raise InputError(f"--enter: an entrant is named {name} already. Use --replace, or enter it as NAME=SPEC.")
         if len(state.bots) >= MOST_BOTS:

@@ -20,9 +20,9 @@ def next_round(state: State) -> Round | None:
     if earlier := bracket(state):
         places = [tie.winner for tie in earlier[-1]]
     else:
-        ranked = [row.name for row in standings(state)]
+        ranked = list(_ranks(state))
         places = [ranked[seed] if seed < len(ranked) else None for seed in _seeds(state.run.settings.knockout or 2)]
-    order = _placing(state) or [row.name for row in standings(state)]
+    order = _placing(state) or list(_ranks(state))
     pairs = [(one, other) for one, other in zip(places[::2], places[1::2], strict=True) if one and other]
     return _line(state, KNOCKOUT, [(*sorted(pair, key=order.index),) for pair in pairs], None, places)
 
@@ -62,7 +62,8 @@ def _spelt(line: Round) -> str:
 
 
 def _ranks(state: State) -> dict[str, int]:
-    return {row.name: rank for rank, row in enumerate(standings(state))}
+    """Each entrant that can still be paired, with its place in the standings from 0."""
+    return {row.name: rank for rank, row in enumerate(standings(state)) if not row.is_withdrawn}
 
 
 def _met(state: State) -> set[frozenset[str]]:
@@ -101,12 +102,19 @@ class Tie(NamedTuple):
 
 def bracket(state: State) -> list[list[Tie]]:
     """The knockout's rounds so far."""
-    played = {(t.pairing.round, frozenset(t.pairing.players)): t for t in state.counting if t.pairing.stage == KNOCKOUT}
+    played: dict[tuple[int, frozenset[str | None]], Tally] = {
+        (tally.pairing.round, frozenset(tally.pairing.players)): tally
+        for tally in state.counting
+        if tally.pairing.stage == KNOCKOUT
+    }
 
     def tie(line: Round, one: str | None, other: str | None) -> Tie:
-        present = [name for name in (one, other) if name and name not in state.withdrawn]
-        tally = played.get((line.round, frozenset(present)))
-        return Tie((one, other), tally, tally.winner if tally else present[0] if len(present) == 1 else None)
+        gone = {name for name, withdrawal in state.withdrawn.items() if withdrawal.round <= line.round}
+        present = [name for name in (one, other) if name and name not in gone]
+        tally = played.get((line.round, frozenset((one, other))))
+        if len(present) == 2:
+            return Tie((one, other), tally, tally.winner if tally else None)
+        return Tie((one, other), tally, present[0] if present else None)
 
     lines = [line for line in state.rounds if line.stage == KNOCKOUT]
     return [[tie(line, *pair) for pair in zip(line.bracket[::2], line.bracket[1::2], strict=True)] for line in lines]

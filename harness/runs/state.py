@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import astuple
 
@@ -10,6 +11,7 @@ from harness.common.errors import InputError
 from harness.runs.comparison import Comparison
 from harness.runs.lines import (
     KNOCKOUT,
+    ROUND_ROBIN,
     SEARCH,
     SWISS,
     BotChanged,
@@ -28,6 +30,13 @@ from harness.runs.log import DamagedLine, Log
 from harness.runs.tally import Tally
 
 
+class Withdrawal(NamedTuple):
+    """When an entrant was withdrawn: the stage, and the first round that it affects. In a round-robin that is all."""
+
+    stage: str
+    round: int
+
+
 class State:
     """`tallies[n - 1]` is match n, worked out from its deals alone; `ends` is what the log itself says of them."""
 
@@ -37,16 +46,16 @@ class State:
         self.tallies: list[Tally] = []
         # Under `compare` and `tune`: the comparison that each match belongs to, by the match's number.
         self.comparisons: dict[int, Comparison] = {}
-        self._add_matches(self.run.matches)
         # Every entrant, with the bot that it now has.
         self.bots = {bot.name: bot for bot in self.run.bots}
+        self._add_matches(self.run.matches)
         self.ends: dict[int, MatchEnd] = {}
         self.changes: list[BotChanged] = []
         # By bot: the files that its present version has loaded beyond its fingerprint, and their hashes.
         self.loaded: dict[str, dict[str, str]] = {}
         self.rounds: list[Round] = []
         self.rulings: list[Ruling] = []
-        self.withdrawn: set[str] = set()
+        self.withdrawn: dict[str, Withdrawal] = {}
         self.penalties: defaultdict[str, float] = defaultdict(float)
         seated = {name for match in self.run.matches for name in match.players}
         self.byes = [name for name in self.bots if name not in seated and self.run.settings.swiss]
@@ -86,6 +95,8 @@ class State:
                 return "its bye or its bracket is not of the run's entrants"
         elif (entry.name in (self.bots if entry.kind == "enter" else self.field)) == (entry.kind == "enter"):
             return f"the ruling cannot be about {entry.name!r:.80}"
+        elif not all(self._has_match(number, entry.name) for number in (*entry.voids, *entry.forfeits)):
+            return f"the ruling names a match that is not one of {entry.name!r:.80}"
         else:
             names = names - {entry.name} if entry.kind == "withdraw" else names | {entry.name}
         try:
@@ -96,6 +107,9 @@ class State:
         except ValueError as error:
             return str(error)
         return None
+
+    def _has_match(self, number: int, name: str) -> bool:
+        return 1 <= number <= len(self.tallies) and name in self.tallies[number - 1].pairing.players
 
     def add(self, entry: Entry, place: int = 0) -> None:
         if isinstance(entry, DealRecord):
@@ -109,7 +123,7 @@ class State:
             self.comparisons[entry.match].recheck = entry
         elif isinstance(entry, MatchEnd):
             self.ends.setdefault(entry.match, entry)
-            if self.run.reader:
+            if self.run.is_partial:
                 self.tallies[entry.match - 1].take_end(entry)
         elif isinstance(entry, BotChanged):
             self.changes.append(entry)
@@ -123,8 +137,11 @@ class State:
         else:
             self._rule(entry)
 
-    def _add_matches(self, pairings: Iterable[Pairing]) -> None:
-        tallies = [Tally(self.run, pairing) for pairing in pairings]
+    def _add_matches(self, pairings: Iterable[Pairing], ruling: int = 0, seed: str | None = None) -> None:
+        tallies = [Tally(self.run, pairing, ruling, seed) for pairing in pairings]
+        for tally in tallies:
+            tally.bots = self.bots
+            tally.withheld_units = (self.run.under_way or {}).get(tally.pairing.number, 0)
         self.tallies += tallies
         if self.run.compared:
             size = len(self.run.compared.lineups)
@@ -143,21 +160,27 @@ class State:
         return self.comparisons[tally.pairing.number].tallies if self.comparisons else [tally]
 
     def _rule(self, ruling: Ruling) -> None:
+        """Applies the effects that the ruling logged."""
         self.rulings.append(ruling)
-        name = ruling.name
+        name, stage = ruling.name, ruling.stage or ROUND_ROBIN
+        for number in ruling.voids:
+            self.tallies[number - 1].is_void = True
+        for tally in (self.tallies[number - 1] for number in ruling.forfeits):
+            # A partial copy may lack the deals from which the forfeit's margin follows.
+            if tally.end is None and not self.run.is_partial:
+                tally.forfeit(name)
         if ruling.kind == "penalty":
             self.penalties[name] = round(self.penalties[name] + (ruling.amount or 0), 6)
-        elif ruling.kind != "enter":
-            for tally in self.tallies:
-                tally.is_void |= name in tally.pairing.players
-            gone = {part.name for part in self.bots[name].parts}
+        elif ruling.kind == "withdraw":
+            self.withdrawn[name] = Withdrawal(stage, 0 if stage == ROUND_ROBIN else self.last_round)
+        elif ruling.bot:
+            # What is known of the old bot's files says nothing of the new one's.
+            gone = {part.name for part in self.bots[name].parts} if name in self.bots else set()
             self.changes = [change for change in self.changes if change.name not in gone]
             self.loaded = {bot: files for bot, files in self.loaded.items() if bot not in gone}
-        if ruling.kind == "withdraw":
-            self.withdrawn.add(name)
-        elif ruling.bot:
-            self.bots[name] = ruling.bot
-        self.tallies += [Tally(self.run, pairing, len(self.rulings), ruling.seed) for pairing in ruling.matches]
+            # A new dictionary, because earlier matches keep the old one.
+            self.bots = self.bots | {name: ruling.bot}
+        self._add_matches(ruling.matches, len(self.rulings), ruling.seed)
 
     @property
     def field(self) -> list[str]:
@@ -166,14 +189,20 @@ class State:
 
     @property
     def counting(self) -> list[Tally]:
-        """The matches that no ruling has voided; in an entrant's copy of the log, its own."""
-        reader = self.run.reader
+        """The matches that no ruling has voided."""
         if self.comparisons:
             # The search of `tune` only chooses a setting, so its finished matches are no part of the result.
             return [
                 each for each in self.tallies if each.pairing.stage != SEARCH or each.pairing.number not in self.ends
             ]
-        return [each for each in self.tallies if not each.is_void and (not reader or reader in each.pairing.players)]
+        return [each for each in self.tallies if not each.is_void]
+
+    @property
+    def stage(self) -> str:
+        """The stage that is open. An earlier stage closes when the next is paired."""
+        if any(line.stage == KNOCKOUT for line in self.rounds):
+            return KNOCKOUT
+        return SWISS if self.run.settings.swiss else ROUND_ROBIN
 
     @property
     def last_round(self) -> int:

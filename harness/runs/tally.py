@@ -1,9 +1,11 @@
 """Adds up a match as its deals come in, in any order, and says when and how it ends."""
 
+import copy
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Self
 
 from msgspec import Struct
 
@@ -16,6 +18,7 @@ from harness.runs.lines import (
     CLOSED,
     HOME,
     KNOCKOUT,
+    BotRecord,
     DealRecord,
     Fault,
     MatchEnd,
@@ -29,6 +32,8 @@ from harness.runs.sequential import SequentialTest
 # The least that a forfeit costs for each unit not played.
 FORFEIT_COST = {Format.TEAMS: 3, Format.SINGLE: 300, Format.RUBBER: 1000}
 _FAULTS_KEPT = 200
+# The value of `Tally.cards` where every match of the run plays the same deals.
+SHARED_CARDS = 0
 # A tie in a knockout plays on, by so many units at a time and by so many in all.
 _TIE_BREAK, TIE_BREAK_UNITS = 4, 16
 
@@ -64,10 +69,14 @@ class Tally:
         self.run = run
         self.seed = seed
         # Matches with the same `cards` have deals in common.
-        self.cards = 0 if run.shares_deals else ruling << 32 | pairing.round
+        self.cards = SHARED_CARDS if run.shares_deals else ruling << 32 | pairing.round
         # The units to be played, which a tie in a knockout adds to.
         self.length = pairing.count or run.count
         self.is_void = False
+        # The entrants' bots as they were when the match was scheduled. A later ruling may replace one.
+        self.bots: Mapping[str, BotRecord] = {}
+        # Units that were played after those that count here, and whose deals this reader may not see.
+        self.withheld_units = 0
         self.pairing = pairing
         self.margins = array("i")
         self.faults = [0, 0]
@@ -169,6 +178,22 @@ class Tally:
                 break
             self._count(self.open_units.pop(len(self.margins) + 1))
 
+    def forfeit(self, name: str) -> None:
+        """Makes an entrant forfeit from the next unit on, as its withdrawal does."""
+        team = self.pairing.players.index(name)
+        self.forfeited_at[team] = self.forfeited_at[team] or self.units + 1
+        if not self.plays_out:
+            self._finish("forfeit", self._forfeit_margin())
+
+    def up_to(self, last_unit: int) -> Self:
+        """A copy that has the same result, and no deals after that unit."""
+        part = copy.copy(self)
+        part.margins = self.margins[:last_unit]
+        part.withheld_units += self.units - part.units
+        part.open_units = {number: unit for number, unit in self.open_units.items() if number <= last_unit}
+        part.first_faults = [each for each in self.first_faults if each[1].unit <= last_unit]
+        return part
+
     def add_tie(self) -> None:
         """Counts the next unit as tied, with no deals."""
         self._count(OpenUnit())
@@ -209,8 +234,10 @@ class Tally:
         return min(most, len(self.run.given) or most)
 
     def take_end(self, end: MatchEnd) -> None:
-        """For a log that lacks the opponent's faults, from which the end would follow."""
+        """Accepts the logged result, in a partial copy that lacks the deals or the faults from which it follows."""
         self.end = end
+        self.withheld_units = max(0, end.units - self.units)
+        self.faults = list(end.faults or self.faults)
         for team in (HOME, AWAY):
             if self.pairing.players[team] in end.forfeits:
                 self.forfeited_at[team] = self.forfeited_at[team] or end.units
@@ -242,4 +269,5 @@ class Tally:
         sign = -1 if self.forfeited[HOME] else 1
         loss = max(0, sign * self.margin)
         unplayed = self.length - self.units
-        return sign * (loss + max(FORFEIT_COST[self.run.format] * unplayed, math.ceil(loss * unplayed / self.units)))
+        at_that_rate = math.ceil(loss * unplayed / self.units) if self.units else 0
+        return sign * (loss + max(FORFEIT_COST[self.run.format] * unplayed, at_that_rate))

@@ -108,7 +108,7 @@ def result_json(state: State) -> dict[str, Any]:
     if settings.knockout:
         result["winner"] = stages.winner(state)
     if state.rulings:
-        keys = ("kind", "name", "reason", "time", "amount", "voids", "same_deals")
+        keys = ("kind", "name", "reason", "time", "amount", "voids", "forfeits", "same_deals")
         result["rulings"] = [
             {key: getattr(each, key) for key in keys} | {"seed_hash": each.hash} for each in state.rulings
         ]
@@ -117,6 +117,8 @@ def result_json(state: State) -> dict[str, Any]:
 
 def _row(row: Standing) -> dict[str, Any]:
     extra = {key: value for key in ("byes", "penalty") if (value := getattr(row, key))}
+    if row.is_withdrawn:
+        extra["withdrawn"] = True
     return {"name": row.name, "score": row.score, "faults": row.faults} | extra
 
 

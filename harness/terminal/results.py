@@ -15,6 +15,7 @@ from harness.rules import Format, Side
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs import stages
 from harness.runs.lines import KNOCKOUT, Run
+from harness.runs.ruling_text import ruling_in_words
 from harness.runs.standings import Standing, standings
 from harness.runs.state import State
 from harness.stats.matches import MatchResult, match_result, match_results, table_result
@@ -43,7 +44,9 @@ def result_blocks(state: State, width: int, is_page: bool = False) -> Iterator[T
         return
     matches, rows = match_results(state), standings(state)
     under_way = [match_result(tally) for tally in state.counting if tally.units and not tally.end]
-    parts = [_results(run, [*(matches if len(matches) <= _MOST_RESULTS else ()), *under_way])]
+    # An entrant's copy has the margins of the others' matches, and not the boards that a verdict needs.
+    whole = [match for match in matches if not state.tallies[match.number - 1].withheld_units]
+    parts = [_results(run, [*(whole if len(whole) <= _MOST_RESULTS else ()), *under_way])]
     if matches or state.rulings:
         parts += [_cross_tables(run, matches, rows, width), _outcome(state, rows)]
     elif not under_way:
@@ -79,7 +82,7 @@ def _outcome(state: State, rows: list[Standing]) -> Iterator[Text | Table]:
     if champion := stages.winner(state):
         yield Text(one_line(f"{champion} wins."), style="bold")
     for ruling in state.rulings:
-        yield Text(one_line(f"Ruling of {ruling.time}: {ruling.in_words()}"))
+        yield Text(one_line(f"Ruling of {ruling.time}: {ruling_in_words(state, ruling)}"))
 
 
 def results_html(state: State) -> str:
@@ -162,6 +165,7 @@ def _standings(state: State, rows: list[Standing]) -> Table:
         marks = (
             ["trusted"] * (row.name in trusted) + ["bye"] * row.byes + [f"penalty {row.penalty:,g}"] * bool(row.penalty)
         )
+        marks += ["withdrawn"] * row.is_withdrawn
         table.add_row(
             str(place),
             Text(one_line(row.name) + (f" ({', '.join(marks)})" if marks else "")),

@@ -17,6 +17,7 @@ from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN, UnitScore
 from harness.runs.lines import BotChanged, DealRecord, MatchEnd, Round, Ruling, team_at
 from harness.runs.log import DamagedLine, Log
+from harness.runs.ruling_text import ruling_in_words
 from harness.runs.stages import winner
 from harness.runs.standings import standings
 from harness.runs.state import State
@@ -24,7 +25,7 @@ from harness.solver import SolverMissing
 from harness.stats.matches import result_json
 from harness.verify.deal import check_absence, check_double_dummy, verify_deal
 from harness.verify.game import Verdict
-from harness.verify.schedule import line_problems, meet_everyone, schedule_problems
+from harness.verify.schedule import line_problems, line_remarks, meet_everyone, schedule_problems
 
 _MOST_LISTED = 10
 
@@ -49,7 +50,7 @@ class RunVerifier:
             raise DamagedLine(self.path, 1, "its seed is not text") from None
         self._published = published_hash and published_hash.strip().lower()
         self._state = State(self._log)
-        if not self.run.seed and self.run.published:
+        if self.run.is_partial:
             raise InputError(
                 f"{self.path} is a copy with no seed. Verify the log that is published once the run is over."
             )
@@ -75,7 +76,9 @@ class RunVerifier:
                 message = f"the files of {entry.name} had changed when the run was resumed at {entry.time}"
                 yield Verdict(line, remarks=[Problem(line, "bot-changed", message)])
             elif isinstance(entry, Round | Ruling):
-                yield Verdict(line, problems=[Problem(line, *each) for each in line_problems(state, entry)])
+                problems = [Problem(line, *each) for each in line_problems(state, entry)]
+                remarks = [Problem(line, *each) for each in line_remarks(state, entry)]
+                yield Verdict(line, problems=problems, remarks=remarks)
                 state.add(entry)
             elif isinstance(entry, MatchEnd) and entry.match in self._ends:
                 yield _problem(line, "doubled", f"match {entry.match} has ended on line {self._ends[entry.match][0]}")
@@ -257,7 +260,8 @@ class RunVerifier:
         if self.run.is_one_table:
             return lines
         for ruling in self._state.rulings:
-            lines.append(f"Ruling: {ruling.in_words()}" + (f" (seed hash: {ruling.hash})" if ruling.hash else ""))
+            seed = f" (seed hash: {ruling.hash})" if ruling.hash else ""
+            lines.append(f"Ruling: {ruling_in_words(self._state, ruling)}{seed}")
         for tally in self._state.counting:
             if end := tally.end:
                 names = f"{tally.pairing.home} v {tally.pairing.away}"
@@ -269,7 +273,7 @@ class RunVerifier:
             is_teams = self.run.format is Format.TEAMS
             for place, row in enumerate(standings(self._state), 1):
                 score = f"{row.score:.2f} VPs" if is_teams else f"{row.score:+,.0f} points"
-                lines.append(f"{place}. {row.name}: {score}")
+                lines.append(f"{place}. {row.name}: {score}" + (" (withdrawn)" if row.is_withdrawn else ""))
         if champion := winner(self._state):
             lines.append(f"{champion} wins the knockout.")
         return lines
@@ -277,6 +281,16 @@ class RunVerifier:
     def to_json(self) -> dict[str, Any]:
         results = {} if self.run.is_one_table else result_json(self._state)
         return {"seed_hash": self._hash} | results
+
+
+def require_verified(path: Path, doing: str) -> None:
+    """Raises `InputError`, with the first problem, if `verify` rejects the run. `doing` is such as "published"."""
+    for verdict in RunVerifier(path):
+        for line, _, message in verdict.problems:
+            raise InputError(
+                f"{path} does not verify, so it cannot be {doing}. Line {line} of its log: {message}. "
+                "`bridge-harness verify` lists every problem."
+            )
 
 
 def _problem(line: int, rule: str, message: str) -> Verdict:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from harness.common.errors import InputError
-from harness.runs.lines import Round, Ruling, Run
+from harness.runs.lines import ROUND_ROBIN, Round, Ruling, Run
 from harness.runs.rulings import effects
 from harness.runs.schedules import swiss_start
 from harness.runs.stages import objections
@@ -39,17 +39,26 @@ def schedule_problems(run: Run) -> Iterator[str]:
 
 
 def line_problems(state: State, line: Round | Ruling) -> Iterator[tuple[str, str]]:
-    """`state` is the run as it stood before the line."""
+    """What is wrong with a round or a ruling. `state` is the run as it stood before the line."""
     if isinstance(line, Round):
         yield from (("pairing", message) for message in objections(state, line))
         return
+    if line.stage and line.stage != state.stage:
+        yield "ruling", f"the ruling is said to be made in the {line.stage}, but the {state.stage} was open"
     try:
-        if (line.voids, line.matches) != effects(state, line.kind, line.name, line.amount):
-            yield "ruling", "these are not the matches that the ruling voids and makes owed"
+        due = effects(state, line.kind, line.name, line.amount, line.stage or ROUND_ROBIN)
+        if (line.voids, line.forfeits, line.matches) != due:
+            yield "ruling", "these are not the matches that the ruling voids, forfeits and adds"
     except InputError as error:
         yield "ruling", f"the ruling could not be made: {error}"
-    if line.bot and (line.same_deals, bool(line.seed)) != (state.run.shares_deals, not state.run.shares_deals):
+    if line.matches and (line.same_deals, bool(line.seed)) != (state.run.shares_deals, not state.run.shares_deals):
         yield "ruling", "its matches need a seed of their own, unless every match plays the same deals"
+
+
+def line_remarks(state: State, line: Round | Ruling) -> Iterator[tuple[str, str]]:
+    """What a reader should know of a line that is no problem. `state` is the run as it stood before the line."""
+    if isinstance(line, Ruling) and not line.stage and state.stage != ROUND_ROBIN:
+        yield "early-ruling", "this ruling is of a release in which rulings changed closed rounds too"
 
 
 def meet_everyone(run: Run) -> list[str]:

@@ -12,6 +12,7 @@ from harness.common.errors import InputError
 from harness.common.output import replace_file
 from harness.rules.formats import UNIT_NOUN
 from harness.runs.files import REPORT_NAME, is_replaceable
+from harness.runs.sharing import shareable
 from harness.runs.state import State
 from harness.stats.solutions import Solutions
 from harness.web.bundle import bundle
@@ -52,15 +53,17 @@ def write_report(state: State, boards: Sequence[int] = (), solutions: Solutions 
     if not state.log.folder.is_dir():
         raise InputError(f"Unzip {state.log.folder} first: the report is written beside the log.")
     path = state.log.folder / REPORT_NAME
+    state, withheld = shareable(state)
     for board in boards:
         if not _units_of(state, [board]):
             lack = f"has no {UNIT_NOUN[state.run.format]} {board} among those played"
+            lack += " by every match that has its deals" if withheld else ""
             raise InputError(f"{state.log.folder} {lack}. Give --board one that it has.")
     kept = sorted({*boards, *_boards_of(path)})
     script = bundle(_STATIC / "report" / "main.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     findings = Findings(state, solutions or Solutions(state))
-    data = report_data(state)
+    data = report_data(state) | {"withheld": withheld}
     held = select(state, _units_of(state, kept), ((fault["match"], fault["unit"]) for fault in data["faults"]))
     units = [unit_data(state.tallies[match - 1], unit, lines, findings)[0] for (match, unit), lines in held.items()]
     data["opensAt"] = next(iter(_units_of(state, boards[:1])), None)

@@ -9,6 +9,7 @@ from harness.common.text import one_line, printable
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs import stages
 from harness.runs.lines import BotRecord, Fault, Run, Thinking
+from harness.runs.ruling_text import ruling_in_words
 from harness.runs.standings import standings
 from harness.runs.state import State
 from harness.runs.tally import Tally
@@ -44,7 +45,7 @@ def report_data(state: State) -> Json:
                 "bot": numbers[each.name],
                 "kind": each.kind,
                 "time": one_line(each.time),
-                "text": printable(each.in_words()),
+                "text": printable(ruling_in_words(state, each)),
                 "seedHash": each.hash,
                 "voids": each.voids,
                 "owes": [match.number for match in each.matches],
@@ -148,6 +149,7 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int],
         "counts": counts,
         "rooms": pairing.rooms,
         "units": tally.units,
+        "withheld": tally.withheld_units,
         "margin": tally.margin,
         "shown": tally.last_shown * counts,
         "standIns": [seat.value for seat in pairing.stand_ins],
@@ -161,7 +163,7 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int],
             "scores": result.scores,
             "forfeits": [numbers[name] for name in result.forfeits],
             "better": numbers.get(result.better or ""),
-            "verdict": result_rows(result, run) if len(pairing.rooms) > 1 else [],
+            "verdict": result_rows(result, run) if len(pairing.rooms) > 1 and not tally.withheld_units else [],
         },
     }
 

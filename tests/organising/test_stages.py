@@ -3,8 +3,8 @@
 import contextlib
 import json
 import random
-from collections import Counter
-from itertools import permutations
+from collections import Counter, defaultdict
+from itertools import pairwise, permutations
 
 import pytest
 
@@ -58,9 +58,12 @@ def play(recorder, score, most=10**9):
 
 
 def rule(recorder, kind, name, amount=None):
-    voids, matches = effects(recorder.state, kind, name, amount)
+    state = recorder.state
+    voids, forfeits, matches = effects(state, kind, name, amount, state.stage)
     bot = BotRecord(name=name, spec="random") if kind in ("enter", "replace") else None
-    recorder.add(Ruling(kind, name, "why", "now", amount, bot, bot and "fresh", None, False, voids, matches))
+    logged = {"voids": voids, "forfeits": forfeits, "matches": matches, "stage": state.stage}
+    recorder.add(Ruling(kind, name, "why", "now", amount, bot, "fresh" if matches else None, **logged))
+    recorder.settle(state.counting)
 
 
 def objections(folder):
@@ -74,35 +77,68 @@ def objections(folder):
 
 
 def from_scratch(lines, count):
-    """Scores and meetings, from the deals and the rulings' kinds alone."""
-    scores, deals = {bot["name"]: 0 for bot in lines[0]["bots"]}, []
+    """The first stage's scores and meetings, from the deals, the pairings and the rulings' kinds alone."""
+    first = lines[0]
+    is_swiss, scores = bool(first["settings"]["swiss"]), {bot["name"]: 0 for bot in first["bots"]}
+    if is_swiss and len(scores) % 2:
+        scores[first["bots"][-1]["name"]] += 12
+    matches, deals, gone, in_knockout, last_round = {}, defaultdict(dict), set(), False, 1
+    forfeiters = {}
     for line in lines:
         if line["type"] == "deal":
-            deals.append(line)
-        elif line["type"] == "round" and line["bye"]:
-            scores[line["bye"]] += 12
-        elif line["type"] == "ruling":
-            scores[line["name"]] = scores.get(line["name"], 0) - (line["amount"] or 0)
-            if line["kind"] in ("replace", "withdraw"):
-                deals = [deal for deal in deals if line["name"] not in deal["players"].values()]
-            if line["kind"] == "withdraw":
-                del scores[line["name"]]
-    if lines[0]["settings"]["swiss"] and len(lines[0]["bots"]) % 2 and lines[0]["bots"][-1]["name"] in scores:
-        scores[lines[0]["bots"][-1]["name"]] += 12
-    knockout = {m["match"] for line in lines[1:] for m in line.get("matches", ()) if m.get("stage") == "knockout"}
+            deals[line["match"]][line["unit"], line["room"]] = line["score_ns"]
+        elif line["type"] == "round":
+            in_knockout, last_round = line["stage"] == "knockout", line["round"]
+            if line["bye"]:
+                scores[line["bye"]] += 12
+        elif line["type"] == "ruling" and not in_knockout:
+            name, kind = line["name"], line["kind"]
+            scores[name] = scores.get(name, 0) - (line["amount"] or 0)
+            for number, match in list(matches.items()):
+                if name not in match["players"] or (is_swiss and match["round"] < last_round):
+                    continue
+                if kind == "withdraw" and is_swiss:
+                    if len(deals[number]) < 2 * count:
+                        forfeiters.setdefault(number, name)
+                elif kind in ("replace", "withdraw") and gone.isdisjoint(match["players"]):
+                    del matches[number]
+            if kind == "withdraw":
+                gone.add(name)
+        matches |= {each["match"]: each for each in line.get("matches", ()) if each.get("stage") != "knockout"}
     met = Counter()
-    for number in {deal["match"] for deal in deals} - knockout:
-        own = {(deal["unit"], deal["room"]): deal for deal in deals if deal["match"] == number}
-        if len(own) == 2 * count:
-            margin = sum(imps(own[u, "open"]["score_ns"] - own[u, "closed"]["score_ns"]) for u in range(1, count + 1))
-            home, away = (own[1, "open"]["players"][seat] for seat in "NE")
+    for number, match in matches.items():
+        (home, away), own = match["players"][:2], deals[number]
+        if number in forfeiters:
+            scores[away if forfeiters[number] == home else home] += 20
+        elif len(own) == 2 * count:
+            margin = sum(imps(own[unit, "open"] - own[unit, "closed"]) for unit in range(1, count + 1))
             scores[home] += victory_points(margin, count)
             scores[away] += victory_points(-margin, count)
             met[frozenset((home, away))] += 1
-    return {name: pytest.approx(score) for name, score in scores.items()}, met
+    return {name: pytest.approx(score) for name, score in scores.items() if is_swiss or name not in gone}, met
 
 
-@pytest.mark.parametrize("seed", range(40))
+def closed(state):
+    """What no ruling may change: the pairings, the matches of closed rounds, and the seeds of a knockout."""
+    is_staged = state.stage != "round-robin"
+    results = [each.end for each in state.counting if is_staged and each.pairing.round < state.last_round]
+    seeding = standings(state) if state.stage == "knockout" else None
+    through = [[tie.winner for tie in ties] for ties in stages.bracket(state)[:-1]]
+    return list(state.rounds), results, seeding, through
+
+
+def assert_the_bracket_follows(state):
+    rounds, champion = stages.bracket(state), stages.winner(state)
+    for ties, later in pairwise(rounds):
+        assert [tie.winner for tie in ties] == [name for tie in later for name in tie.places]
+    assert champion in [None, *state.field]
+    for tally in state.counting:
+        if tally.pairing.stage == "knockout" and champion in tally.pairing.players:
+            sign = 1 if tally.pairing.home == champion else -1
+            assert sign * tally.end.margin >= 0 and champion not in tally.end.forfeits
+
+
+@pytest.mark.parametrize("seed", range(60))
 def test_whatever_the_results_rulings_and_cuts_nothing_is_lost_or_owed_twice(tmp_path, seed):
     chance, log = random.Random(seed), tmp_path / "log.jsonl"
     names = [f"b{number}" for number in range(chance.randint(4, 7))]
@@ -117,10 +153,12 @@ def test_whatever_the_results_rulings_and_cuts_nothing_is_lost_or_owed_twice(tmp
         with opened(tmp_path) as recorder:
             play(recorder, score, chance.randint(0, 25))
             kind = chance.choice(["enter", "replace", "replace", "penalty", "withdraw", None])
+            before = closed(recorder.state)
             with contextlib.suppress(InputError):
                 if kind and len(recorder.state.field) > 2:
                     name = f"late{step}" if kind == "enter" else chance.choice(recorder.state.field)
                     rule(recorder, kind, name, 1.5 if kind == "penalty" else None)
+            assert closed(recorder.state) == before
         if chance.random() < 0.4:
             log.write_bytes(log.read_bytes()[: max(first, log.stat().st_size - chance.randint(1, 4000))])
         state = State.of(tmp_path)
@@ -134,8 +172,12 @@ def test_whatever_the_results_rulings_and_cuts_nothing_is_lost_or_owed_twice(tmp
         {(d["match"], d["unit"], d["room"]) for d in log_lines(tmp_path, "deal")}
     ) == len(log_lines(tmp_path, "deal"))
     if not settings["swiss"]:
-        assert len(met) == len(state.field) * (len(state.field) - 1) // 2
-    assert stages.winner(state) in [None, *state.field]
+        assert len(met) == len(scores) * (len(scores) - 1) // 2
+    assert_the_bracket_follows(state)
+    withdrawn = set()
+    for line in log_lines(tmp_path):
+        assert withdrawn.isdisjoint(name for match in line.get("matches", ()) for name in match["players"])
+        withdrawn |= {line["name"]} if line.get("kind") == "withdraw" else set()
     assert objections(tmp_path) == []
 
 
@@ -200,7 +242,7 @@ def test_a_knockout_its_ties_and_its_walkovers(tmp_path):
         "f",
         "knockout",
     )
-    assert "walkover" in repr(run) and "a was withdrawn" in repr(run)
+    assert run.matches[-3].forfeits == ["a"] and "e goes through" in " ".join(repr(run).split())
 
     assert objections(tmp_path) == []
     lines = log_lines(tmp_path)

@@ -21,6 +21,8 @@ class Standing(Result):
     """Only where it had any."""
     penalty: float
     """Only where it has one."""
+    withdrawn: bool
+    """Only where it was withdrawn during a Swiss."""
 
 
 class SequentialTest(Result):
@@ -63,6 +65,8 @@ class Ruling(Result):
     time: str
     amount: float | None
     voids: list[int]
+    forfeits: list[int]
+    """The numbers of the unfinished matches that a withdrawal forfeited."""
     same_deals: bool
     seed_hash: str | None
 
