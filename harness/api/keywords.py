@@ -42,6 +42,45 @@ class CheckKeywords(TypedDict, total=False):
     """How long a bot may take to start. Default: 60."""
 
 
+class CompareKeywords(TypedDict, total=False):
+    cluster: str | None
+    """Play on a Dask cluster: its scheduler's address."""
+    count: int | None
+    """Boards to bid. Default: 2,000; 100,000 with --sprt; all of --deals."""
+    deal_time: float | None
+    """A seat's bank of time for one deal. Default: none."""
+    deals: str | PathLike[str] | None
+    """Play the deals of a file. Default: dealt from the seed."""
+    gate: bool | None
+    """Exit with 1 unless NEW is significantly better and has no faults."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
+    jobs: int | None
+    """Slices played at once. Default: fits the machine."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    max_faults: int | None
+    """More faults than this forfeit a match. Default: 20."""
+    move_time: float | None
+    """The clock for one action. Default: none."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    out: str | PathLike[str] | None
+    """The run's folder, new or empty. Default: a new one under runs/."""
+    sandbox: bool | None
+    """Confine the bots and their builds with bubblewrap."""
+    seed: str | int | None
+    """Fixes the deals. Default: 128 random bits."""
+    sprt: tuple[float, float] | str | None
+    """Stop once NEW's gain in IMPs a board is shown to be nearer LOW or nearer HIGH."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
+    tables: int | None
+    """Most deals in progress in a room. Default: what its bots accept."""
+
+
 class DealKeywords(TypedDict, total=False):
     count: int | None
     """Deals to write. Default: 32."""
@@ -248,5 +287,38 @@ class TournamentKeywords(TypedDict, total=False):
     """How long a bot may take to start. Default: 60."""
     swiss: int | None
     """Play a Swiss, and not a round-robin."""
+    tables: int | None
+    """Most deals in progress in a room. Default: what its bots accept."""
+
+
+class TuneKeywords(TypedDict, total=False):
+    cluster: str | None
+    """Play on a Dask cluster: its scheduler's address."""
+    count: int | None
+    """Boards in all, for the search and the test of its best setting. Default: 20,000."""
+    deal_time: float | None
+    """A seat's bank of time for one deal. Default: none."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
+    jobs: int | None
+    """Slices played at once. Default: fits the machine."""
+    json: bool | None
+    """Print the result alone, as JSON."""
+    max_faults: int | None
+    """More faults than this forfeit a match. Default: 20."""
+    move_time: float | None
+    """The clock for one action. Default: none."""
+    online_builds: bool | None
+    """With --sandbox, let builds use the network."""
+    option: Sequence[str] | None
+    """A setting for the bot NAME; repeatable."""
+    out: str | PathLike[str] | None
+    """The run's folder, new or empty. Default: a new one under runs/."""
+    sandbox: bool | None
+    """Confine the bots and their builds with bubblewrap."""
+    seed: str | int | None
+    """Fixes the deals. Default: 128 random bits."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
     tables: int | None
     """Most deals in progress in a room. Default: what its bots accept."""

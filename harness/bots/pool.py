@@ -34,13 +34,14 @@ class Pool:
     def __init__(self, launcher: Launcher) -> None:
         self.launcher = launcher
         self.guard = VersionGuard(launcher.folder)
-        self._waiting: dict[tuple[str, int], Connection] = {}
+        # By the bot's name, its seat and a number: a comparison's opponent has the same seat in two matches.
+        self._waiting: dict[tuple[str, int, int], Connection] = {}
         # The bots that have failed to take a second stream.
         self._single_use: set[str] = set()
         self._spare_memory = machine.free_memory() // 4
 
     def keep(self, connection: Connection) -> None:
-        self._waiting[connection.entrant.name, connection.hello.seat] = connection
+        self._waiting[connection.entrant.name, connection.hello.seat, id(connection)] = connection
 
     async def make_room(self, playing: Container[str], cards: int, keeping: Keeping) -> None:
         """Ends the last match's streams, and dismisses the processes that neither the next nor a later one wants."""
@@ -70,7 +71,8 @@ class Pool:
     ) -> Connection:
         """A bot for a seat, to play the deals that are called `cards`. Raises `StartError`."""
         connection = None
-        if old := self._waiting.pop((entrant.name, hello.seat), None):
+        if key := next((key for key in self._waiting if key[:2] == (entrant.name, hello.seat)), None):
+            old = self._waiting.pop(key)
             if cards in old.met:
                 await old.close()
             elif not old.met and old.hello == hello and old.link.failure is None:

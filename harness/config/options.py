@@ -12,8 +12,10 @@ from harness.config import fields
 from harness.config.fields import Text, Words, whole
 
 EVENTS = ("play", "match", "tournament")
-_CHECK, _RESUME, _PEOPLE = (*EVENTS, "check"), (*EVENTS, "resume"), ("play", "resume")
-_MATCHES, _REPLAY = ("match", "tournament"), ("replay",)
+COMPARISONS = ("compare", "tune")
+_RUNS = (*EVENTS, *COMPARISONS)
+_CHECK, _RESUME, _PEOPLE = (*_RUNS, "check"), (*_RUNS, "resume"), ("play", "resume")
+_MATCHES, _GATED, _REPLAY = ("match", "tournament"), ("match", "compare"), ("replay",)
 PENALTY, PLAY_OUT = "penalty", "play-out"
 # The defaults that a bot.toml may raise for its own bot.
 OWN_TIMES = ("start_time", "hang_time")
@@ -44,7 +46,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         Seconds | None, Option("SECONDS", "How long a bot may take to answer with no clock.", "", _CHECK)
     ] = 120.0
     max_faults: Annotated[
-        Annotated[int, whole(0, 1_000_000_000)] | None, Option("N", "More faults than this forfeit a match.")
+        Annotated[int, whole(0, 1_000_000_000)] | None, Option("N", "More faults than this forfeit a match.", "", _RUNS)
     ] = 20
     tables: Annotated[
         Annotated[int, whole(1, 16_384)] | None,
@@ -58,17 +60,19 @@ class Settings(Struct, frozen=True, kw_only=True):
     online_builds: Annotated[
         bool, Option(None, "With --sandbox, let builds use the network.", "", (*_CHECK, "replay"))
     ] = False
-    bidding_only: Annotated[bool, Option(None, "No card play: score each contract double dummy.", "", _CHECK)] = False
+    bidding_only: Annotated[
+        bool, Option(None, "No card play: score each contract double dummy.", "", (*EVENTS, "check"))
+    ] = False
     sprt: Annotated[
         tuple[float, float] | None,
-        Option("LOW,HIGH", "Stop once HOME's margin a unit is shown to be nearer LOW or nearer HIGH.", "", ("match",)),
+        Option("LOW,HIGH", "Stop once HOME's margin a unit is shown to be nearer LOW or nearer HIGH.", "", _GATED),
     ] = None
     forfeit_rule: Literal["penalty", "play-out"] = "penalty"
     play_only: Annotated[
         bool, Option(None, "No bidding: both rooms start at the lead, after one auction.", "", _MATCHES)
     ] = False
     same_deals: Annotated[bool, Option(None, "Every round plays the same deals.", "", _MATCHES)] = False
-    gate: Annotated[bool, Option(None, "Exit with 1 unless HOME is shown to be better.", "", ("match",))] = False
+    gate: Annotated[bool, Option(None, "Exit with 1 unless HOME is shown to be better.", "", _GATED)] = False
     deal_time: Annotated[Seconds | None, Option("SECONDS", "A seat's bank of time for one deal.", "none", _CHECK)] = (
         None
     )
@@ -107,7 +111,9 @@ class Options(Settings, frozen=True, kw_only=True):
         Annotated[int, whole(1, 10_000_000)] | None,
         Option("N", "Units in each match.", "32, or 4 rubbers; 1 for play; all of --deals", (*_CHECK, "deal")),
     ] = None
-    deals: Annotated[Text | None, Option("FILE", "Play the deals of a file.", "dealt from the seed")] = None
+    deals: Annotated[
+        Text | None, Option("FILE", "Play the deals of a file.", "dealt from the seed", (*EVENTS, "compare"))
+    ] = None
     seed: Annotated[Seed | None, Option("TEXT", "Fixes the deals.", "128 random bits", (*_CHECK, "deal"))] = None
     option: Annotated[
         Words, Option("NAME.KEY=VALUE", "A setting for the bot NAME; repeatable.", "", (*_CHECK, "replay"))
@@ -117,7 +123,7 @@ class Options(Settings, frozen=True, kw_only=True):
         Words, Option("NAME=SPEC", "SPEC sits South and West on NAME's side; repeatable.", "", _MATCHES)
     ] = ()
     skip_broken: Annotated[
-        bool, Option(None, "Go on without entrants that cannot be read, built or started.", "", _RESUME)
+        bool, Option(None, "Go on without entrants that cannot be read, built or started.", "", (*EVENTS, "resume"))
     ] = False
     cluster: Annotated[
         Address | None, Option("ADDRESS", "Play on a Dask cluster: its scheduler's address.", "", _RESUME)
@@ -164,6 +170,12 @@ class Options(Settings, frozen=True, kw_only=True):
 
 # These mean something else to one command.
 _OWN: dict[tuple[str, ...], dict[str, Option]] = {("deal",): {"count": Option("N", "Deals to write.", "32")}}
+_OWN["compare",] = {
+    "count": Option("N", "Boards to bid.", "2,000; 100,000 with --sprt; all of --deals"),
+    "sprt": Option("LOW,HIGH", "Stop once NEW's gain in IMPs a board is shown to be nearer LOW or nearer HIGH."),
+    "gate": Option(None, "Exit with 1 unless NEW is significantly better and has no faults."),
+}
+_OWN["tune",] = {"count": Option("N", "Boards in all, for the search and the test of its best setting.", "20,000")}
 _OWN["check",] = {
     "jobs": Option("N", "Bots checked at once.", "one for each core", ("check",)),
     "out": Option("DIR", "Where several bots' reports go.", "a new folder under checks/", ("check",)),

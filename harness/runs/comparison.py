@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from harness.runs.lines import DealRecord, Recheck, Ties
 from harness.runs.sequential import SequentialTest
@@ -12,9 +13,10 @@ _RECHECKED_BOARDS = 64
 
 # A match's number and a room's name.
 TableKey = tuple[int, str]
+T = TypeVar("T")
 
 
-def twin_tables(deals: Sequence[DealRecord]) -> list[tuple[DealRecord, DealRecord]]:
+def twin_tables(deals: Sequence[T]) -> list[tuple[T, T]]:
     """Pairs the deals of one board that would be identical if the two versions were.
 
     `deals` is in score-card order: each match's open room and then its closed room. The two rooms of a single match

@@ -44,6 +44,10 @@ class Match:
     starts_at_once: int = 8
     # The bots that have forfeited, in whose seats the referee acts.
     absent: frozenset[str] = frozenset()
+    # In a comparison: its one or two matches, `pairing` first, which are played side by side.
+    compared: tuple[Pairing, ...] = ()
+    # To bid some of a comparison's boards again with new processes: by unit, the logged calls of each table.
+    recheck: Mapping[int, Sequence[Sequence[str]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,6 +63,8 @@ class Slice:
     begun: Mapping[int, OpenUnit] = field(default_factory=dict)
     faults: tuple[int, int] = (0, 0)
     solved: Solved = field(default_factory=dict)
+    # In a comparison: those of the units that the log has in full.
+    complete: frozenset[int] = frozenset()
     # One deal of each unit is enough, if the bots take them all at once.
     is_taster: bool = False
 
@@ -87,6 +93,8 @@ class TryOut:
     pairings: Sequence[Pairing]
     format: Format
     settings: Settings
+    # How many matches one job seats at once.
+    side_by_side: int = 1
 
 
 @dataclass(frozen=True, slots=True)

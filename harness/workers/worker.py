@@ -14,7 +14,6 @@ from harness.bots.link import LinkError
 from harness.bots.pool import Pool
 from harness.common import machine
 from harness.common.errors import StartError
-from harness.common.tasks import all_of
 from harness.protocol import bot_pb2 as pb
 from harness.referee.match import FaultCount, MatchDirector
 from harness.referee.player import Player
@@ -23,18 +22,22 @@ from harness.rules import Contract, Deal, Seat
 from harness.rules.formats import UnitScore
 from harness.runs.lines import OPEN, DealRecord, Pairing, team_at
 from harness.runs.log import encode
+from harness.workers.comparing import ComparisonSlice
+from harness.workers.rooms import MatchRoom, play_rooms, start_bots
 from harness.workers.slices import Emit, Match, Played, Slice, Solved, Trial, Tried, TryOut, output_name
 
 
 def _hello(event: Match | TryOut, pairing: Pairing, room: str, seat: Seat, part: Entrant) -> pb.Hello:
     seated = [event.entrants[name] for name in pairing.seated(room)]
-    return hello(part, seat, seated[1 - seat.index % 2 :: 2], event.format, event.settings)
+    greeting = hello(part, seat, seated[1 - seat.index % 2 :: 2], event.format, event.settings)
+    greeting.options.update(pairing.options_for(part.name))
+    return greeting
 
 
 class LocalWorker:
     def __init__(self, launcher: Launcher) -> None:
         self._pool = Pool(launcher)
-        self._rooms: dict[str, Room] = {}
+        self._rooms: list[MatchRoom] = []
         self._seated: object = None
         # Deals' ids carry on from match to match, since a bot that is kept may remember by them.
         self._last_id = 0
@@ -77,7 +80,7 @@ class LocalWorker:
         results = await asyncio.gather(*(whole(request.entrants[name], first[name]) for name in names))
         trials = {name: each for name, each in zip(names, results, strict=True) if isinstance(each, Trial)}
         broken = {name: each for name, each in zip(names, results, strict=True) if isinstance(each, StartError)}
-        jobs = machine.fitting_jobs(4 * sum(sorted(t.memory for t in trials.values())[-2:]))
+        jobs = machine.fitting_jobs(4 * request.side_by_side * sum(sorted(t.memory for t in trials.values())[-2:]))
         return Tried(trials, broken, jobs, guard.versions())
 
     async def _build(self, entrants: Mapping[str, Entrant], places: asyncio.Semaphore) -> dict[str, StartError]:
@@ -107,7 +110,7 @@ class LocalWorker:
             with self._pool.guard.checking(piece.match.entrants.values(), emit) as checked_emit:
                 await self._seat(piece.match)
                 checked_emit([])
-                return await self._play(piece, checked_emit)
+                return await (self._compare if piece.match.compared else self._play)(piece, checked_emit)
         except BaseException:
             # Streams that were cut off in mid-request are of no more use. The processes go with the next slice
             # or the closing, so that a match that ends early still lets its bots exit by themselves.
@@ -119,54 +122,55 @@ class LocalWorker:
         self._leave_rooms()
         await (self._pool.abort() if at_once else self._pool.dismiss())
 
-    @property
-    def _players(self) -> list[Player]:
-        return [player for room in self._rooms.values() for player in room.players]
-
     def _leave_rooms(self) -> list[Connection]:
-        connections = [each.connection for each in self._players if each.connection and not each.connection.is_stopped]
+        players = [player for each in self._rooms for player in each.room.players]
+        connections = [each.connection for each in players if each.connection and not each.connection.is_stopped]
         for connection in connections:
             self._pool.keep(connection)
-        self._last_id = max([self._last_id, *(room.last_deal_id for room in self._rooms.values())])
-        self._rooms, self._seated = {}, None
+        self._last_id = max([self._last_id, *(each.room.last_deal_id for each in self._rooms)])
+        self._rooms, self._seated = [], None
         return connections
 
     async def _seat(self, match: Match) -> None:
-        if self._seated == (match.pairing, match.absent):
+        if self._seated == (seating := (match.pairing, match.absent, bool(match.recheck))):
             return
         self._leave_rooms()
         await self._pool.make_room(match.entrants, match.cards, match.keeping)
-        self._seated = match.pairing, match.absent
-        for room in match.pairing.rooms:
-            seats = [self._seat_players(match, room, seat) for seat in Seat]
-            self._rooms[room] = Room(seats, match.settings, self._last_id)
-        places = asyncio.Semaphore(match.starts_at_once)
+        self._seated = seating
+        for pairing in match.compared or [match.pairing]:
+            for name in pairing.rooms:
+                self._rooms += self._make_rooms(match, pairing, name)
+        # A comparison may never need its card players.
+        await start_bots(match, [each for each in self._rooms if not each.is_for_cards])
 
-        async def sit_down(player: Player) -> None:
-            async with places:
-                await player.sit_down()
+    def _make_rooms(self, match: Match, pairing: Pairing, name: str) -> list[MatchRoom]:
+        """One room; or for a comparison with card play, one room for the auctions and another for the cards."""
+        seats = [self._seat_players(match, pairing, name, seat) for seat in Seat]
+        if not match.compared or match.settings.bidding_only:
+            return [MatchRoom(pairing, name, Room(seats, match.settings, self._last_id))]
+        for_calls = Room([(bidder, None) for bidder, _ in seats], match.settings, self._last_id)
+        for_cards = Room([(None, card_player) for _, card_player in seats], match.settings, self._last_id)
+        return [MatchRoom(pairing, name, for_calls), MatchRoom(pairing, name, for_cards, is_for_cards=True)]
 
-        await all_of([sit_down(player) for player in self._players])
-
-    def _seat_players(self, match: Match, room: str, seat: Seat) -> tuple[Player, Player]:
+    def _seat_players(self, match: Match, pairing: Pairing, room: str, seat: Seat) -> tuple[Player, Player]:
         """The player that is asked for calls and the one that is asked for cards, which are usually the same."""
-        entrant, phases = match.entrants[match.pairing.seated(room)[seat.index]], match.settings.phases
+        entrant, phases = match.entrants[pairing.seated(room)[seat.index]], match.settings.phases
         for_calls, for_cards = entrant.part_for(seat, phases[0]), entrant.part_for(seat, phases[-1])
-        bidder = self._player(match, room, seat, for_calls)
-        return bidder, bidder if for_cards is for_calls else self._player(match, room, seat, for_cards)
+        bidder = self._player(match, pairing, room, seat, for_calls)
+        return bidder, bidder if for_cards is for_calls else self._player(match, pairing, room, seat, for_cards)
 
-    def _player(self, match: Match, room: str, seat: Seat, entrant: Entrant) -> Player:
-        greeting, settings = _hello(match, match.pairing, room, seat, entrant), entrant.own_settings(match.settings)
+    def _player(self, match: Match, pairing: Pairing, room: str, seat: Seat, entrant: Entrant) -> Player:
+        greeting, settings = _hello(match, pairing, room, seat, entrant), entrant.own_settings(match.settings)
 
-        output = match.outputs / output_name(entrant.name, match.pairing.number, room, seat)
+        output = match.outputs / output_name(entrant.name, pairing.number, room, seat)
         take = partial(self._pool.take, entrant, greeting, match.cards, settings.start_time, output=output)
         is_absent = (entrant.team or entrant.name) in match.absent
         return Player(seat, settings, take, entrant.endpoint.is_person, is_absent)
 
     async def _play(self, piece: Slice, emit: Emit) -> Played:
-        began, rooms, settings = time.monotonic(), self._rooms.values(), piece.match.settings
+        began, match, rooms = time.monotonic(), piece.match, [each.room for each in self._rooms]
         dealt_before = sum(room.last_deal_id for room in rooms)
-        faults = FaultCount(settings.max_faults, piece.faults)
+        faults = FaultCount(match.settings.max_faults, piece.faults)
         for deal in (deal for unit in piece.begun.values() for deal in unit.deals):
             for fault in deal.faults:
                 faults.add(team_at(deal.room, fault.seat), deal.unit, bool(fault.fatal))
@@ -176,35 +180,27 @@ class LocalWorker:
         def emit_deals(deals: list[DealRecord]) -> None:
             emit(list(map(encode, deals)))
 
-        for name, room in self._rooms.items():
+        for pairing, name, room, _ in self._rooms:
             begun = {number: unit.scores[name] for number, unit in piece.begun.items() if name in unit.scores}
             scores = {
-                unit: copy.copy(begun[unit]) if unit in begun else UnitScore(piece.match.format) for unit in piece.units
+                unit: copy.copy(begun[unit]) if unit in begun else UnitScore(match.format) for unit in piece.units
             }
             scores = {unit: score for unit, score in scores.items() if not score.is_over}
             room.begin(
                 MatchDirector(
-                    name,
-                    piece.match.pairing,
-                    settings,
-                    piece.dealing,
-                    scores,
-                    faults,
-                    emit_deals,
-                    solver.tricks,
-                    is_part,
+                    name, pairing, match.settings, piece.dealing, scores, faults, emit_deals, solver.tricks, is_part
                 )
             )
-        if settings.is_timed:
-            # The rooms take turns, so that the referee is idle whenever a bot is being timed.
-            playing = list(rooms)
-            while playing:
-                playing = [room for room in playing if await room.step()]
-        else:
-            await all_of([room.play() for room in rooms])
+        await play_rooms(match, self._rooms)
         deals = (sum(room.last_deal_id for room in rooms) - dealt_before) / len(rooms)
         seconds = time.monotonic() - began
         return Played(seconds, faults.last_unit is not None, piece.solved, deals, is_part, solver.seconds)
+
+    async def _compare(self, piece: Slice, emit: Emit) -> Played:
+        began, solver = time.monotonic(), _Solver(piece.solved)
+        comparison = ComparisonSlice(piece, self._rooms, emit, solver.tricks)
+        await comparison.play()
+        return Played(time.monotonic() - began, comparison.is_forfeited, piece.solved, solving=solver.seconds)
 
 
 class _Solver:

@@ -1,0 +1,114 @@
+"""Plays a slice of a comparison: bids all its boards, and solves or plays only those that can swing."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+
+from harness.referee.comparison import AuctionDirector, CardPlayDirector, moves_of
+from harness.referee.match import FaultCount, deal_record
+from harness.referee.table import Table
+from harness.rules import Contract, Deal, Format
+from harness.rules.formats import UnitScore
+from harness.runs.comparison import twin_tables
+from harness.runs.lines import ChangedCall, DealRecord, Line, Recheck, Ties
+from harness.runs.log import encode
+from harness.workers.rooms import MatchRoom, play_rooms, start_bots
+from harness.workers.slices import Emit, Slice
+
+# Boards that are bid before any of them is scored. More would hold more tables in memory, and delay a sequential test.
+_BATCH = 1024
+
+# One board's finished auctions, in the order of the rooms.
+Auctions = Sequence[Table]
+
+
+class ComparisonSlice:
+    """`rooms` is in score-card order, and `solve` gives a unit's double-dummy tricks."""
+
+    def __init__(
+        self, piece: Slice, rooms: Sequence[MatchRoom], emit: Emit, solve: Callable[[int, Deal, Contract], int]
+    ) -> None:
+        self._piece, self._match, self._emit, self._solve = piece, piece.match, emit, solve
+        self._bidding_rooms = [each for each in rooms if not each.is_for_cards]
+        self._card_rooms = [each for each in rooms if each.is_for_cards]
+        limit = piece.match.settings.max_faults
+        self._faults = {pairing.number: FaultCount(limit, (0, 0)) for pairing in piece.match.compared}
+        self._faults[piece.match.pairing.number] = FaultCount(limit, piece.faults)
+
+    @property
+    def is_forfeited(self) -> bool:
+        return any(count.last_unit is not None for count in self._faults.values())
+
+    async def play(self) -> None:
+        if self._match.recheck:
+            return await self._recheck()
+        units = [unit for unit in self._piece.units if unit not in self._piece.complete]
+        for start in range(0, len(units), _BATCH):
+            ties, others = list[Auctions](), list[Auctions]()
+            for board in await self._bid(units[start : start + _BATCH]):
+                (ties if self._is_certain_tie(board) else others).append(board)
+            if ties:
+                self._log([self._ties_line(ties)])
+            if others:
+                await (self._play_cards(others) if self._card_rooms else self._score_double_dummy(others))
+            if self.is_forfeited:
+                return
+
+    async def _bid(self, units: Sequence[int]) -> list[Auctions]:
+        """The boards that were bid in every room, which after a forfeit is not all."""
+        settings, dealing, directors = self._match.settings, self._piece.dealing, []
+        for pairing, name, room, _ in self._bidding_rooms:
+            directors.append(AuctionDirector(name, pairing, settings, dealing, units, self._faults[pairing.number]))
+            room.begin(directors[-1])
+        await play_rooms(self._match, self._bidding_rooms)
+        finished = (unit for unit in units if all(unit in director.tables for director in directors))
+        return [[director.tables[unit] for director in directors] for unit in finished]
+
+    def _is_certain_tie(self, board: Auctions) -> bool:
+        """A board with a fault is logged in full even so, for the fault's sake."""
+        if any(table.faults for table in board):
+            return False
+        # A card player may go by what it is told of the calls.
+        return all(
+            one.auction_codes == other.auction_codes and (not self._card_rooms or moves_of(one) == moves_of(other))
+            for one, other in twin_tables(board)
+        )
+
+    def _ties_line(self, boards: Sequence[Auctions]) -> Ties:
+        return Ties(self._match.pairing.number, [board[0].unit for board in boards])
+
+    async def _score_double_dummy(self, boards: Sequence[Auctions]) -> None:
+        for board in boards:
+            self._log([self._solved_deal(room, table) for room, table in zip(self._bidding_rooms, board, strict=True)])
+            await asyncio.sleep(0)  # Solves in a row would hold up Ctrl-C.
+
+    def _solved_deal(self, room: MatchRoom, table: Table) -> DealRecord:
+        tricks = self._solve(table.unit, table.board.deal, table.contract) if table.contract else None
+        score_ns = UnitScore(Format.TEAMS).add(table.contract, tricks, table.board.vulnerability)
+        return deal_record(table, room.pairing, room.name, tricks, score_ns, index=1)
+
+    async def _play_cards(self, boards: Sequence[Auctions]) -> None:
+        await start_bots(self._match, self._card_rooms)
+        settings, dealing = self._match.settings, self._piece.dealing
+        for (pairing, name, room, _), tables in zip(self._card_rooms, zip(*boards, strict=True), strict=True):
+            auctions, faults = {table.unit: table for table in tables}, self._faults[pairing.number]
+            room.begin(CardPlayDirector(name, pairing, settings, dealing, auctions, faults, self._log))
+        await play_rooms(self._match, self._card_rooms)
+
+    async def _recheck(self) -> None:
+        boards = await self._bid(list(self._match.recheck))
+        changes = tuple(change for board in boards for change in self._changed_calls(board))
+        self._log([Recheck(self._match.pairing.number, len(boards), changes)])
+
+    def _changed_calls(self, board: Auctions) -> Iterator[ChangedCall]:
+        """Only a table's first changed call answers the same turn as before."""
+        unit = board[0].unit
+        for room, table, logged in zip(self._bidding_rooms, board, self._match.recheck[unit], strict=True):
+            calls = enumerate(zip(logged, map(str, table.auction.calls), strict=False))
+            changed = [(place, was, now) for place, (was, now) in calls if was != now]
+            if changed and not table.faults:
+                place, was, now = changed[0]
+                name = room.pairing.seated(room.name)[table.board.dealer.after(place).index]
+                yield ChangedCall(name, room.pairing.number, room.name, unit, place, was, now)
+
+    def _log(self, lines: Sequence[Line]) -> None:
+        self._emit(list(map(encode, lines)))
