@@ -38,6 +38,7 @@ class Program(Endpoint):
     env: Mapping[str, str] = field(default_factory=dict)
     transport: str = "unix"
     house: bool = False
+    house_version: str = ""
     can_be_confined: bool = True
     # Descriptors of ours that its process is given.
     inherited: tuple[int, ...] = ()
@@ -108,7 +109,8 @@ class Program(Endpoint):
 
     def facts(self) -> dict[str, Any]:
         if self.house:
-            return {"house": True, "fingerprint": fingerprint(listing(self.words, self.files), {}), "uses": ()}
+            facts = {"house": True, "fingerprint": fingerprint(listing(self.words, self.files), {}), "uses": ()}
+            return facts | ({"version": self.house_version} if self.house_version else {})
         version = self.version or Version.of(self)
         uses = sorted(self.folder / name for name in version.used)
         return {

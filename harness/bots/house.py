@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Entrant
+from reference_bots import MASTER_VERSION
 
 _NATURAL = "Five-card majors, 15-17 notrump, Stayman, transfers, weak twos, strong 2C, negative doubles, Blackwood"
 SYSTEMS = {
@@ -35,5 +36,6 @@ def house_robot(level: str) -> Entrant:
         folder=package.parent,
         files=files,
         house=True,
+        house_version=MASTER_VERSION if level == "master" else "",
     )
     return Entrant(name=level, endpoint=program, system=SYSTEMS[level])

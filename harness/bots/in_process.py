@@ -18,10 +18,11 @@ from weakref import WeakValueDictionary
 from harness.bots.entrant import Endpoint
 from harness.bots.link import Link, LinkError
 from harness.common.errors import InputError
+from harness.runs.lines import HUMAN
 from harness.sdk import Bot
 from harness.sdk.stream import BOT_ERRORS, EVENT_LOOP, Stream, bot_traceback
 
-HUMAN, CLASS = "human", "class:"
+CLASS = "class:"
 # Seconds for a bot that is stopped in mid-turn to notice.
 _STOP_TIME = 1.0
 _entered: WeakValueDictionary[str, type[Bot]] = WeakValueDictionary()

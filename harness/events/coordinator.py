@@ -15,7 +15,7 @@ from harness.common.errors import UserError
 from harness.config.options import Settings
 from harness.events.slicing import Slicer, last_unit_to_begin
 from harness.events.watcher import Watcher
-from harness.runs.lines import AWAY, HOME
+from harness.runs.lines import AWAY, HOME, DealRecord
 from harness.runs.log import decode
 from harness.runs.recorder import Recorder
 from harness.runs.tally import Tally
@@ -59,6 +59,7 @@ class Coordinator:
         self._recorder, self._entrants, self._trials, self._watcher = recorder, entrants, trials, watcher
         self._workers = workers
         self._to_come = deque(recorder.state.owed)
+        self._warned: set[str] = set()
         self._in_play: list[_InPlay] = []
         self._changed = asyncio.Event()
         self._solved: defaultdict[int, Solved] = defaultdict(dict)
@@ -205,6 +206,7 @@ class Coordinator:
                 deals += self._recorder.add_deals(tally, due)
         else:
             deals = self._recorder.add_deals(tally, lines)
+        self._warn_of(deals)
         self._watcher.deals_ended(tally, deals)
         if tally.end is not None:
             self._end(each)
@@ -214,6 +216,18 @@ class Coordinator:
         elif (last_unit := last_unit_to_begin(tally, each.parallel_turns)) > each.last_unit:
             each.last_unit = last_unit
             each.slicer.extend(last_unit)
+
+    def _warn_of(self, deals: list[DealRecord]) -> None:
+        """Shows each bot's first warning. The log has them all."""
+        for deal in deals:
+            for warning in deal.warnings or ():
+                if (name := deal.players[deal.dealer.after(warning.action).index]) not in self._warned:
+                    self._warned.add(name)
+                    call = deal.auction[warning.action].symbol
+                    self._watcher.warn(
+                        f"{name} called {call} on board {deal.number}, but {warning.text}. The call stands. "
+                        "A range needs both ends, the least and then the most."
+                    )
 
     def _stop(self, each: _InPlay) -> None:
         each.is_over = True

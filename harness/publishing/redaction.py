@@ -129,6 +129,7 @@ def _public_bot(bot: BotRecord) -> BotRecord:
         name=bot.name,
         spec="",
         house=bot.house,
+        version=bot.version,
         trusted=bot.trusted,
         fingerprint=bot.fingerprint,
         system=bot.system,

@@ -1,15 +1,17 @@
 """Reads a bot's responses, and judges whether each action is legal."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from google.protobuf.message import DecodeError
 
 from harness.common.text import cut, plural
 from harness.protocol import LONGEST_EXPLANATION, LONGEST_NOTE, wire
 from harness.protocol import bot_pb2 as pb
-from harness.protocol.codes import CALL, CALL_CODE, CARD, CARD_CODE
+from harness.protocol.codes import CALL, CALL_CODE, CARD, CARD_CODE, read_meaning_message
 from harness.referee.table import Move, Table
 from harness.rules import Call, Card, IllegalAction
+from harness.rules.meanings import Meaning, without_impossible
 from harness.runs.lines import Fault
 
 # In bytes: gRPC's usual limit, and room for each action's texts beyond it.
@@ -30,10 +32,16 @@ class Action:
     explanation: str
     note: str
     error: str
+    # An encoded `Meaning`, or nothing.
+    meaning: bytes
 
     @classmethod
     def of(cls, action: pb.Action) -> "Action":
-        return cls(action.call, action.card, action.explanation, action.note, action.error)
+        meaning = b""
+        if action.HasField("meaning"):
+            action.meaning.DiscardUnknownFields()  # They could be of any size.
+            meaning = action.meaning.SerializeToString()
+        return cls(action.call, action.card, action.explanation, action.note, action.error, meaning)
 
 
 # A call or a card without words takes four bytes of `Actions`, and most responses hold nothing else.
@@ -96,7 +104,18 @@ def check(table: Table, action: Action) -> Move | Fault:
         return _malformed(table, action)
     if call not in table.auction.legal_calls:
         return _illegal(table, call)
-    return Move(call, action.explanation and cut(action.explanation, LONGEST_EXPLANATION))
+    explanation = action.explanation and cut(action.explanation, LONGEST_EXPLANATION)
+    if not action.meaning:
+        return Move(call, explanation)
+    meaning, words, warning = _judge_meaning(action.meaning)
+    return Move(call, explanation or words, meaning, warning)
+
+
+@lru_cache(4096)
+def _judge_meaning(encoded: bytes) -> tuple[Meaning | None, str, str]:
+    """What is possible of a meaning; that in words; and a warning about the rest, if there is any."""
+    meaning, dropped = without_impossible(read_meaning_message(pb.Meaning.FromString(encoded)))
+    return meaning or None, str(meaning), dropped and f"no hand fits its meaning, so this was dropped: {dropped}"
 
 
 def _illegal(table: Table, choice: Call | Card) -> Fault:

@@ -147,6 +147,8 @@ def deal_record(table: Table, pairing: Pairing, room: str, tricks: int | None, s
         table.notes,
         table.faults,
         table.times.thinking(),
+        meanings=table.meanings,
+        warnings=table.warnings,
         round=pairing.round,
         match=pairing.number,
         room=room,

@@ -86,7 +86,10 @@ def logged_recording(state: State, deal: DealRecord, rubber: Rubber | None) -> R
     return Recording(
         source=deal,
         board=deal.board,
-        moves=[Move(choice, deal.explanations.get(action, "")) for action, choice in enumerate(choices)],
+        moves=[
+            Move(choice, deal.explanations.get(action, ""), deal.meanings.get(action))
+            for action, choice in enumerate(choices)
+        ],
         was_asked=was_asked,
         illegal_message=f"The log has an illegal action on {where}. `verify` says more.",
         seeds=state.seat_seeds(deal),

@@ -9,6 +9,7 @@ from harness.referee.clock import DealTimes
 from harness.rules import Auction, Call, Card, Contract, Play, Rubber, Seat
 from harness.rules.dealing import Board
 from harness.rules.hands import piles_of
+from harness.rules.meanings import Meaning
 from harness.rules.packed import PackedPlay
 from harness.rules.play import packed_of
 from harness.runs.lines import Fault, chooser_of
@@ -19,6 +20,9 @@ class Move(NamedTuple):
 
     choice: Call | Card
     explanation: str = ""
+    meaning: Meaning | None = None
+    # For the log: what was wrong with the meaning as the bot gave it.
+    warning: str = ""
 
 
 @cache
@@ -50,6 +54,7 @@ class Table:
         "faults",
         "hands",
         "is_over",
+        "meanings",
         "notes",
         "packed",
         "play",
@@ -60,6 +65,7 @@ class Table:
         "unit",
         "view_common",
         "view_starts",
+        "warnings",
     )
 
     def __init__(
@@ -86,6 +92,9 @@ class Table:
         self.auction = Auction(board.dealer)
         self.auction_codes = b""
         self.explanations: dict[int, str] = {}
+        # Each call that has a meaning has an explanation too.
+        self.meanings: dict[int, Meaning] = {}
+        self.warnings: dict[int, str] = {}
         self.chooser = board.dealer
         self.is_over = False
         self.contract: Contract | None = None
@@ -122,13 +131,17 @@ class Table:
         """What the referee does for a seat after a fault. The bot could have chosen it, so a fault gains nothing."""
         return Call.PASS if self.play is None else self.play.legal_cards[0]
 
-    def call(self, call: Call, explanation: str = "") -> None:
+    def call(self, call: Call, explanation: str = "", meaning: Meaning | None = None, warning: str = "") -> None:
         """Raises `IllegalCall` and changes nothing, or moves on."""
         auction = self.auction
         auction.add(call)
         if explanation:
             self.explanations[len(self.auction_codes)] = explanation
             self.view_starts = [b""] * 4
+            if meaning is not None:
+                self.meanings[len(self.auction_codes)] = meaning
+        if warning:
+            self.warnings[len(self.auction_codes)] = warning
         self.auction_codes += wire.ONE_BYTE[call.index + 1]
         self.chooser = auction.turn
         if auction.is_over:
@@ -160,6 +173,8 @@ class Table:
         self.is_over = not packed.legal
         return True
 
-    def make(self, choice: Call | Card, explanation: str = "") -> None:
+    def make(
+        self, choice: Call | Card, explanation: str = "", meaning: Meaning | None = None, warning: str = ""
+    ) -> None:
         """Raises `IllegalAction` and changes nothing, or moves on."""
-        self.call(choice, explanation) if isinstance(choice, Call) else self.play_card(choice)
+        self.call(choice, explanation, meaning, warning) if isinstance(choice, Call) else self.play_card(choice)

@@ -12,6 +12,7 @@ from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes, wire
 from harness.referee.table import Table
 from harness.rules import Call, Seat
+from harness.rules.meanings import Meaning
 from harness.sdk import Turn
 
 # What comes before a list of each length, and after a view for each count of tricks.
@@ -56,11 +57,16 @@ def _start(table: Table, seat: int) -> bytes:
     start = (table.view_common or _common(table)) + _SEAT_AND_SEED(0x18, seat + 1, 0x85, 0x01, table.seeds[seat])
     for place, text in table.explanations.items():
         if (table.board.dealer.index + place - seat) % 2:  # An opponent's call.
-            start += wire.field(
-                pb.View.EXPLANATIONS_FIELD_NUMBER, b"\x08" + wire.varint(place) + wire.field(2, text.encode())
-            )
+            start += _explanation(place, text, table.meanings.get(place))
     table.view_starts[seat] = start
     return start
+
+
+@lru_cache(4096)
+def _explanation(place: int, text: str, meaning: Meaning | None) -> bytes:
+    """An encoded `View` that holds one explanation."""
+    message = pb.Explanation(call_index=place, text=text, meaning=codes.meaning_message(meaning) if meaning else None)
+    return wire.field(pb.View.EXPLANATIONS_FIELD_NUMBER, message.SerializeToString())
 
 
 def _common(table: Table) -> bytes:

@@ -48,6 +48,11 @@ class Meaning:
         """The ranges that are given, by name: points first, then the suits from spades down."""
         return {name: given for name in LIMITS if (given := getattr(self, name))}
 
+    @property
+    def has_ranges(self) -> bool:
+        """Whether it promises anything that a hand can be checked against."""
+        return any((self.points, self.spades, self.hearts, self.diamonds, self.clubs))
+
     def length(self, suit: Suit) -> Range:
         """The least and the most cards of the suit: `(0, 13)` where nothing is promised."""
         return getattr(self, Suit(suit).name.lower()) or (0, 13)
@@ -67,7 +72,7 @@ class Meaning:
 
     def __bool__(self) -> bool:
         """Whether it says anything."""
-        return any((self.points, self.spades, self.hearts, self.diamonds, self.clubs, self.artificial, self.forcing))
+        return bool(self.has_ranges or self.artificial or self.forcing)
 
     def __str__(self) -> str:
         """In the usual wording, such as `15-17 HCP, 2-5 spades`."""

@@ -13,6 +13,8 @@ from harness.rules import Auction, Call, Card, Contract, Deal, Format, NotationE
 from harness.rules.calls import CALLS
 from harness.rules.cards import DECK
 from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
+from harness.rules.meanings import Meaning
+from harness.runs.meanings import MeaningRecord, meaning_record, recorded_meaning
 
 T = TypeVar("T")
 # The format version of a new log, and the newest that can be read.
@@ -22,6 +24,8 @@ NEWEST_VERSION = 3
 COMPARISON_VERSION = 3
 OPEN, CLOSED = "open", "closed"
 HOME, AWAY = 0, 1
+# The spec of a person.
+HUMAN = "human"
 ROUND_ROBIN, SWISS, KNOCKOUT = "round-robin", "swiss", "knockout"
 # The stages of `tune`.
 SEARCH, CONFIRMATION = "search", "confirmation"
@@ -113,6 +117,8 @@ class BotRecord(Struct, frozen=True, kw_only=True):
     spec: str
     options: Mapping[str, str] = {}
     house: bool = False
+    # Of `master`, the one house robot whose choices change. Stored logs without it had version 1.
+    version: str | UnsetType = UNSET
     trusted: bool = False
     fingerprint: str | None = None
     folder: str | None = None
@@ -363,7 +369,10 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
     tricks: Annotated[int, Meta(ge=0, le=13)] | None
     score_ns: Annotated[int, Meta(ge=-100_000, le=100_000)]
     explained: list[Remark] = field(name="explanations")
+    promised: list[MeaningRecord] | UnsetType = field(name="meanings", default=UNSET)
     noted: list[Remark] = field(name="notes")
+    # What the referee left out of a call that stood, such as an impossible range.
+    warnings: list[Remark] | UnsetType = UNSET
     faults: Sequence[Fault]
     times: BySeat[Thinking] | None = field(name="thinking", default=None)
     # The seeds of an entrant's own views, in the copy that it is sent.
@@ -388,6 +397,8 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
         notes: Mapping[int, str] = {},
         faults: Sequence[Fault] = (),
         times: BySeat[Thinking] = _NO_THINKING,
+        meanings: Mapping[int, Meaning] = {},
+        warnings: Mapping[int, str] = {},
         **plain: Any,
     ) -> Self:
         return cls(
@@ -401,7 +412,9 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
             bid=str(contract) if contract else "Pass",
             declarer=contract.declarer if contract else None,
             explained=[Remark(*each) for each in explanations.items()],
+            promised=[meaning_record(*each) for each in meanings.items()] if meanings else UNSET,
             noted=[Remark(*each) for each in notes.items()],
+            warnings=[Remark(*each) for each in warnings.items()] if warnings else UNSET,
             faults=faults,
             times=times,
             **plain,
@@ -445,6 +458,10 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
     @cached_property
     def explanations(self) -> dict[int, str]:
         return {each.action: each.text for each in self.explained}
+
+    @cached_property
+    def meanings(self) -> dict[int, Meaning]:
+        return {each.action: recorded_meaning(each) for each in self.promised or ()}
 
     @cached_property
     def notes(self) -> dict[int, str]:

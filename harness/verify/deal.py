@@ -1,7 +1,7 @@
 """Verifies one deal of a log, which unlike a foreign record must be whole."""
 
 import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from harness.common.text import plural
@@ -38,7 +38,12 @@ def verify_deal(line: int, record: DealRecord, bidding_only: bool, stand_ins: Co
             ):
                 problems.append(Problem(line, "fault", why))
         calls = len(record.auction)
-        for noun, texts, end in (("explanation", record.explanations, calls), ("note", record.notes, calls + 52)):
+        remarks: list[tuple[str, Iterable[int], int]] = [
+            ("explanation", record.explanations, calls),
+            ("meaning", record.meanings, calls),
+            ("note", record.notes, calls + 52),
+        ]
+        for noun, texts, end in remarks:
             if stray := [action for action in texts if not 0 <= action < min(end, calls + len(record.play))]:
                 problems.append(Problem(line, noun, f"action {stray[0]} of this deal cannot have the {noun} given"))
     return verdict

@@ -60,8 +60,8 @@ class ScriptedLink:
 
     failure, waited = None, 0.0
 
-    def __init__(self, scripts):
-        self.scripts, self.stream, self.rng = scripts, [], random.Random()
+    def __init__(self, scripts, meaning=None):
+        self.scripts, self.meaning, self.stream, self.rng = scripts, meaning, [], random.Random()
 
     async def ask(self, data, limit, tick):
         self.stream.append(data)
@@ -71,14 +71,17 @@ class ScriptedLink:
         for turn in pb.PlayRequest.FromString(data).turns.turns:
             _, auction, cards = self.scripts[turn.view.board - 1]
             if turn.legal_calls:
-                actions.append(pb.Action(call=auction.calls[len(turn.view.auction)].index + 1, explanation="natural"))
+                call = auction.calls[len(turn.view.auction)].index + 1
+                actions.append(
+                    pb.Action(call=call, explanation="" if self.meaning else "natural", meaning=self.meaning)
+                )
             else:
                 actions.append(pb.Action(card=cards[len(turn.view.played)].index + 1))
         return pb.PlayResponse(actions=pb.Actions(actions=actions)).SerializeToString()
 
 
-async def streams(scripts, steps, subscription):
-    links, seats, settings = [ScriptedLink(scripts) for _ in Seat], [], Settings()
+async def streams(scripts, steps, subscription, meanings=None):
+    links, seats, settings = [ScriptedLink(scripts, meanings and meanings.get(seat)) for seat in Seat], [], Settings()
     for seat, link in zip(Seat, links, strict=True):
         ready = pb.Ready(max_tables=64, subscription=subscription)
         connection = SimpleNamespace(link=link, ready=ready)
@@ -109,6 +112,19 @@ def test_changing_hidden_cards_changes_no_byte(monkeypatch, tables, trials, slac
         assert real[seat] == other[seat]
         others_differed += real != other
     assert others_differed > 0.8 * trials
+
+
+@pytest.mark.parametrize("seat", Seat)
+def test_changing_a_meaning_changes_no_byte_that_partner_is_sent(seat):
+    rng = random.Random(seat.index)
+    scripts = [random_script(rng, number) for number in range(1, 5)]
+    weak, strong = (
+        asyncio.run(streams(scripts, 80, pb.SUBSCRIPTION_EVERY_ACTION, {seat: pb.Meaning(points=points)}))
+        for points in (pb.Range(least=0, most=5), pb.Range(least=20, most=22))
+    )
+    assert [each for each in Seat if weak[each] != strong[each]] == [
+        each for each in Seat if each.side is not seat.side
+    ]
 
 
 @pytest.fixture(scope="module")

@@ -18,10 +18,23 @@ SeatLetter = Literal["N", "E", "S", "W"]
 
 
 class Remark(Result):
-    """An explanation or a note. `action` counts the deal's calls and then its cards, from 0."""
+    """An explanation, a note or a warning. `action` counts the deal's calls and then its cards, from 0."""
 
     action: int
     text: str
+
+
+class CallMeaning(Result):
+    """What the call at place `action` in the auction promised. It has only the keys that the bot gave."""
+
+    action: int
+    points: list[int]
+    spades: list[int]
+    hearts: list[int]
+    diamonds: list[int]
+    clubs: list[int]
+    artificial: bool
+    forcing: bool
 
 
 class Fault(Result):
@@ -64,7 +77,9 @@ class DealFields:
     tricks: int | None
     score_ns: int
     explanations: list[Remark]
+    meanings: list[CallMeaning]
     notes: list[Remark]
+    warnings: list[Remark]
     faults: list[Fault]
     thinking: dict[str, Thinking] | None
     seeds: dict[str, int | None]
@@ -85,6 +100,8 @@ class PlayedDeal(DealFields):
     def __init__(self, state: State, line: DealRecord, rubber: Rubber | None) -> None:
         self._replayed = state, line, rubber
         self._line = DealLine(msgspec.to_builtins(line))
+        # The log leaves these two out where they are empty.
+        self.meanings, self.warnings = [], []
         vars(self).update(self._line)
         self.deal: Deal = line.board.deal
         self.contract: Contract | None = line.contract

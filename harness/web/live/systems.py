@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from harness.bots.in_process import HUMAN
 from harness.rules import Call, Seat
+from harness.runs.lines import HUMAN
 from harness.sdk import Action, Turn, View
 from harness.web.live.french import explanation_in_both, in_both
 from harness.web.live.scenes import Json

@@ -10,13 +10,12 @@ import hmac
 from collections.abc import Iterable
 
 from harness.bots.entrant import Entrant
-from harness.bots.in_process import HUMAN
 from harness.bots.in_process import Person as PersonEndpoint
 from harness.bots.specs import checked
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
 from harness.rules import Call, Seat
-from harness.runs.lines import DealRecord, Run
+from harness.runs.lines import HUMAN, DealRecord, Run
 from harness.sdk import Action, Turn, Update, View
 from harness.web.live.changes import Changes
 from harness.web.live.french import in_both
