@@ -7,12 +7,14 @@ import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from harness.bots.entrant import Endpoint
 from harness.bots.fingerprint import fingerprint, listing
 from harness.bots.process import EXIT_TIME
+from harness.bots.revisions import Revision
 from harness.bots.sandbox.confinement import Confinement
 from harness.bots.version import Version, from_folder
 from harness.common.errors import StartError
@@ -48,6 +50,8 @@ class Program(Endpoint):
     writable: tuple[str, ...] = ()
     # Its folder's name under the run's entries/, if the run has its own copy of the bot.
     entry: str | None = None
+    # For SPEC@REV, where its files come from.
+    revision: Revision | None = None
     # The version that plays, once the run has fixed it.
     version: Version | None = None
     # These are set in a sandboxed run.
@@ -79,7 +83,8 @@ class Program(Endpoint):
         return "If it is only slow, raise start-time in its bot.toml (at most 600 s). A --start-time overrules that."
 
     async def prepare(self, launcher: Launcher, name: str) -> None:
-        await launcher.build(name, replace(self, build=self._located(self.build)))
+        build = partial(launcher.build, name, replace(self, build=self._located(self.build)))
+        await (self.revision.build_once(build) if self.revision and self.build else build())
 
     def launch(self, launcher: Launcher, name: str) -> Launched:
         return launcher.launch(name, replace(self, command=self._located(self.command)))
@@ -99,7 +104,15 @@ class Program(Endpoint):
         return GrpcLink(launched.address)
 
     def confined(self, confinement: Confinement, grants: Mapping[str, Any]) -> Self:
+        if self.revision:
+            secrets, bots = (paths + self._committed(paths) for paths in (confinement.secrets, confinement.bots))
+            confinement = replace(confinement, secrets=secrets, bots=bots)
         return replace(self, confinement=confinement, grants=grants)
+
+    def _committed(self, paths: tuple[tuple[str, Path], ...]) -> tuple[tuple[str, Path], ...]:
+        """The copies of those paths in a revision's folder. The deals and other bots may have been committed too."""
+        copies = ((what, self.revision and self.revision.copy_of(path)) for what, path in paths)
+        return tuple((what, copy) for what, copy in copies if copy and self.folder in copy.parents)
 
     def debugged(self, descriptors: str, stops: Sequence[tuple[int, int]]) -> Self | None:
         if self.needs_whole_deals or not any(re.search(r"python|pypy|\.py$", word) for word in self.command):
@@ -113,12 +126,14 @@ class Program(Endpoint):
             return facts | ({"version": self.house_version} if self.house_version else {})
         version = self.version or Version.of(self)
         uses = sorted(self.folder / name for name in version.used)
+        commit = {"revision": self.revision.written, "commit": self.revision.commit} if self.revision else {}
         return {
             "fingerprint": version.fingerprint(self.folder),
             "folder": str(self.folder) if self.spec.startswith("cmd:") else None,
-            # A run's own copy moves with the run.
-            "uses": tuple(from_folder(self.folder, path) if self.entry else str(path) for path in uses),
+            # A copy may be somewhere else when the run is resumed.
+            "uses": tuple(from_folder(self.folder, path) if self.entry or commit else str(path) for path in uses),
             "entry": self.entry,
+            **commit,
         }
 
 

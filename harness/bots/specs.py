@@ -14,6 +14,7 @@ from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS, house_robot
 from harness.bots.in_process import CLASS, InProcess
 from harness.bots.manifest import INTERPRETER, MANIFEST, find_manifest, is_manifest, read_manifest
+from harness.bots.revisions import Revision, check_out, split_revision
 from harness.common.errors import InputError, nearest
 from harness.common.text import one_line
 from harness.config.toml_file import as_typed, path_mistake
@@ -58,6 +59,9 @@ def _entrant(spec: str, base: Path) -> Entrant:
             raise InputError(f"'{spec}' is not an address: write grpc://HOST:PORT, or grpcs://HOST:PORT for TLS")
         return Entrant(name=found[2][-LONGEST_NAME:], endpoint=Address(spec=spec, address=found[2], tls=bool(found[1])))
 
+    if parts := split_revision(spec, base):
+        return _at_revision(check_out(Path(os.path.abspath(base / os.path.expanduser(parts[0]))), parts[1]))
+
     path = Path(os.path.abspath(base / os.path.expanduser(spec)))
     if os.path.isdir(path):
         return read_manifest(path)
@@ -77,6 +81,21 @@ def _entrant(spec: str, base: Path) -> Entrant:
     if re.search(r"[/.]", spec):
         raise InputError(f"There is no bot at {path}. {_FORMS}")
     raise InputError(f"There is no bot '{spec}'. {nearest(spec, SYSTEMS)} {_FORMS}")
+
+
+def _at_revision(revision: Revision) -> Entrant:
+    """The bot in a revision's copy. By default its name is NAME@REV."""
+    written = f"{revision.original}@{revision.written}"
+    if revision.copy.suffix.lower() == ".zip" or not revision.copy.exists():
+        raise InputError(f"{written} is a zip or a broken link. A revision is of a .py file or of a bot's folder.")
+    try:
+        entrant = _entrant(str(revision.copy), revision.copy)
+    except InputError as error:
+        raise InputError(str(error).replace(str(revision.copy), written)) from None
+    assert isinstance(entrant.endpoint, Program)
+    suffix = f"@{revision.label}"[: LONGEST_NAME // 2]
+    program = replace(entrant.endpoint, spec=revision.spec, revision=revision)
+    return replace(entrant, name=entrant.name[: LONGEST_NAME - len(suffix)] + suffix, endpoint=program)
 
 
 def _command(spec: str, base: Path) -> Entrant:
