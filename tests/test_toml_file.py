@@ -121,5 +121,5 @@ def test_a_bare_name_finds_the_program_beside_the_bot_toml_even_if_the_build_mak
     (folder / "maker").write_text("#!/bin/sh\ncp source engine && chmod +x engine\n")
     (folder / "maker").chmod(0o755)
     (folder / "bot.toml").write_text('build = ["maker"]\ncommand = ["engine"]\n')
-    run = api.play(**seats(north=folder), out=tmp_path / "run", progress=False)
+    run = api.play(**seats(north=folder), format="teams", out=tmp_path / "run", progress=False)
     assert [deal["faults"] for deal in log_lines(run.folder, "deal")] == [[]]

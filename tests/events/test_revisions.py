@@ -46,7 +46,7 @@ def snapshot(folder):
 
 def test_a_revision_plays_as_committed_and_resumes_without_the_repository(repository, tmp_path):
     before, run, first = snapshot(repository), tmp_path / "run", git(repository, "rev-parse", "v1")
-    api.play(**seats(north="bot.py@HEAD~1"), out=run, progress=False)
+    api.play(**seats(north="bot.py@HEAD~1"), format="teams", out=run, progress=False)
     bot = log_lines(run)[0]["bots"][0]
     assert (bot["name"], bot["revision"], bot["commit"]) == ("bot@HEAD~1", "HEAD~1", first)
     assert notes(run) == ["one"] and snapshot(repository) == before
@@ -97,5 +97,5 @@ def test_a_folder_is_built_once_with_its_submodule(repository, tmp_path):
     manifest = 'build = ["sh", "-c", "cat library/part.txt >> word.txt"]\n'
     commit(repository, {"bot.toml": manifest + 'command = ["{python}", "-m", "harness.sdk", "bot.py"]'}, "v3")
     for run in (tmp_path / "first", tmp_path / "second"):
-        api.play(**seats(north=".@v3"), out=run, progress=False)
+        api.play(**seats(north=".@v3"), format="teams", out=run, progress=False)
         assert notes(run) == ["threeinner"] and log_lines(run)[0]["bots"][0]["name"] == "mine@v3"
