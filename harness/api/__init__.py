@@ -7,11 +7,12 @@ only its progress, to standard error, and leaves nothing running. Bad input rais
 from harness.api.authoring import check, deal, explain, new_bot, replay
 from harness.api.organising import amend, publish
 from harness.api.playing import match, play, resume, tournament
-from harness.api.reading import export, ladder, open_run, report, verify
+from harness.api.reading import export, ladder, open_run, read, report, verify
 from harness.api.results.check import Checked
 from harness.api.results.deal import PlayedDeal
 from harness.api.results.explain import Explanation
 from harness.api.results.ladder import Ladder
+from harness.api.results.record import RecordedDeal
 from harness.api.results.replay import Replayed
 from harness.api.results.run import Match, Run, Standing
 from harness.api.results.verify import Verification
@@ -26,6 +27,7 @@ __all__ = [
     "Ladder",
     "Match",
     "PlayedDeal",
+    "RecordedDeal",
     "Replayed",
     "Run",
     "Standing",
@@ -41,6 +43,7 @@ __all__ = [
     "open_run",
     "play",
     "publish",
+    "read",
     "replay",
     "report",
     "resume",

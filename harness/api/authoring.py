@@ -26,11 +26,13 @@ from harness.api.keywords import (
 from harness.api.results.check import Checked
 from harness.api.results.explain import Explanation
 from harness.api.results.replay import Replayed
+from harness.common.errors import InputError
 from harness.config.options import read_options
 
 if TYPE_CHECKING:
     from harness.events.entries import BotLike
     from harness.workbench.dealer import Deals
+    from harness.workbench.findings import Findings
 
 
 @lists_keywords("check")
@@ -80,18 +82,40 @@ def explain(run: StrPath, *, bot: str | None = None, progress: bool = True) -> E
 @lists_keywords("replay")
 def replay(
     run: StrPath,
-    as_: str,
+    as_: str | None = None,
     *,
     bot: BotLike | None = None,
+    last: bool = False,
+    gate: bool = False,
+    bidding_only: bool = False,
     options: BotOptions = None,
     progress: bool = True,
     **keywords: Unpack[ReplayKeywords],
 ) -> Replayed:
-    """Puts each decision that the entrant `as_` made to a bot, by default its own, and lists those that change."""
-    from harness.terminal.replayed import replayed
-    from harness.workbench.replaying import replay
+    """Puts the decisions of a run, or of a file of records, to a bot, and lists those where it chooses otherwise.
 
-    found = replay(state_of(run), str(as_), bot, read_options("replay", keywords), options, watcher_for(progress))
+    For a run, `as_` is the entrant, and the bot is by default its own. For a file, `as_` is a player, team or seat.
+    """
+    from msgspec import structs
+
+    from harness.terminal.replayed import replayed
+    from harness.verify.file import FileVerifier
+    from harness.verify.output import open_verifier
+    from harness.workbench import replay_file, replaying
+
+    given, watcher = read_options("replay", keywords), watcher_for(progress)
+    given = structs.replace(given, gate=gate, bidding_only=bidding_only)
+    path, name = as_path(run), None if as_ is None else str(as_)
+    if given.action is not None and given.board is None:
+        raise InputError("--action needs --board.")
+    if isinstance(open_verifier(path), FileVerifier):
+        found: Findings = replay_file.replay_file(
+            path, name, last, bot, given, options, watcher, partial(show_solving, watcher)
+        )
+    elif last or bidding_only:
+        raise InputError("--last and --bidding-only are for a file of records, and this is a run.")
+    else:
+        found = replaying.replay(state_of(run), name, bot, given, options, watcher)
     return Replayed(found.to_json(), partial(replayed, found))
 
 

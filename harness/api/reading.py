@@ -6,8 +6,9 @@ import contextlib
 import io
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from harness.api.arguments import (
     watcher_for,
 )
 from harness.api.results.ladder import Ladder
+from harness.api.results.record import RecordedDeal
 from harness.api.results.run import Run
 from harness.api.results.verify import Verification
 from harness.common.errors import InputError
@@ -32,6 +34,15 @@ if TYPE_CHECKING:
 def open_run(run: StrPath) -> Run:
     """A run's folder or log, finished or not."""
     return Run(state_of(run))
+
+
+def read(path: StrPath) -> Iterator[RecordedDeal]:
+    """The records of a file of deals, one at a time, in any format that `--deals` takes."""
+    from harness.verify.positions import read_records
+
+    records = read_records(as_path(path))
+    first = next(records)  # So that a file which cannot be read is refused by this call.
+    return map(RecordedDeal, chain([first], records))
 
 
 def verify(path: StrPath, *, seed_hash: str | None = None) -> Verification:

@@ -64,15 +64,30 @@ def explain(
 
 def replay(
     options: Options,
-    run: RunFolder,
-    name: Annotated[str, typer.Option("--as", metavar="NAME", help="The entrant whose decisions are put again.")],
-    bot: Annotated[str | None, typer.Option(metavar="[NAME=]SPEC", help="The bot to ask. Default: its own.")] = None,
+    run: Annotated[
+        Path,
+        typer.Argument(metavar="RUN|FILE", help="A run's folder or log, or a file of records.", show_default=False),
+    ],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--as", metavar="NAME", help="Whose decisions: a run's entrant, or a file's player, team or seat."
+        ),
+    ] = None,
+    bot: Annotated[
+        str | None, typer.Option(metavar="[NAME=]SPEC", help="The bot to ask. For a run, the default is its own.")
+    ] = None,
+    last: Annotated[bool, typer.Option("--last", help="Only the last action of each record of a file.")] = False,
+    gate: Annotated[bool, typer.Option("--gate", help="Exit with 1 if any choice differs.")] = False,
+    bidding_only: Annotated[bool, typer.Option("--bidding-only", help="Only the calls of a file.")] = False,
 ) -> None:
-    """Ask a bot again, with the very views of a run, and show where it now chooses otherwise."""
+    """Put the decisions of a run, or of a PBN or LIN file, to a bot, and show where it chooses otherwise."""
     from harness import api
 
-    found = api.replay(run, name, bot=bot, **options)
+    found = api.replay(run, name, bot=bot, last=last, gate=gate, bidding_only=bidding_only, **options)
     print(json.dumps(found) if options.get("json") else found)
+    if not found.get("passed", True):
+        raise typer.Exit(1)
 
 
 def deal(

@@ -15,6 +15,7 @@ from harness.rules.seats import SEATS
 NO_CARDS = Hand()
 MOST_FINDINGS = 100
 _NUMBER = re.compile(r"(?<!\d)\d{1,9}(?!\d)")
+_SEEDS = re.compile(r"[0-9]{1,10}(?: [0-9]{1,10}){3}")
 _CONTRACT = re.compile(r"([1-7])(NT?|SA|[CDHS♣♦♥♠])(X{0,2}|R|\*{1,2})")
 
 
@@ -132,6 +133,8 @@ class Game:
     # The rubber before this deal, and the points above and below the line for it.
     rubber: Rubber | None = None
     rubber_score: dict[Side | None, tuple[int, int]] = field(default_factory=dict)
+    # The seeds of the seats' random choices, which only our own exports have.
+    seeds: tuple[int, ...] = ()
 
     def line_of(self, fact: str) -> int:
         return self.lines.get(fact, self.line)
@@ -188,6 +191,12 @@ class Game:
 def board_number(text: str) -> int | None:
     found = _NUMBER.search(text)
     return int(found[0]) if found else None
+
+
+def seat_seeds(text: str) -> tuple[int, ...]:
+    """Reads four seeds of 32 bits, North's first. Anything else gives none."""
+    seeds = tuple(map(int, text.split())) if _SEEDS.fullmatch(text) else ()
+    return seeds if all(seed < 1 << 32 for seed in seeds) else ()
 
 
 def quoted(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from urllib.parse import unquote
 
-from harness.formats.game import NO_CARDS, PASSED_OUT, Bid, Game, board_number, quoted
+from harness.formats.game import NO_CARDS, PASSED_OUT, Bid, Game, board_number, quoted, seat_seeds
 from harness.formats.hands import read_outline
 from harness.rules import Call, Card, Hand, Seat, Vulnerability
 from harness.rules.calls import DOUBLE, PASS, REDOUBLE
@@ -20,6 +20,8 @@ VULNERABILITIES = {
     "e": Vulnerability.EAST_WEST,
     "b": Vulnerability.BOTH,
 }
+# Our own key, for the seeds of the seats' random choices. Other readers skip a key that they do not know.
+SEEDS_KEY = "zs"
 _CALLS = {"P": PASS, "PASS": PASS, "D": DOUBLE, "X": DOUBLE, "DBL": DOUBLE} | dict.fromkeys(
     ("R", "XX", "RDBL"), REDOUBLE
 )
@@ -138,6 +140,8 @@ class _Reader:
             self._header_line, self._results = line, ()
         elif key == "rs":
             self._results, self._results_line = value.upper().split(",") if value.strip(",") else (), line
+        elif key == SEEDS_KEY and self.game:
+            self.game.seeds = seat_seeds(value)
         elif key == "link":
             self._names = ()
             self._early.clear()

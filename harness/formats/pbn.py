@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from harness.formats.game import Bid, Game, board_number, quoted
+from harness.formats.game import Bid, Game, board_number, quoted, seat_seeds
 from harness.formats.hands import read_deal
 from harness.formats.pbn_sections import read_auction, read_play
 from harness.formats.pbn_tags import HIDDEN, Block, read_blocks
@@ -69,6 +69,7 @@ def _game(block: Block, values: dict[str, str], dealt: Mapping[int | None, Game]
     game.teams = values.get("hometeam", ""), values.get("visitteam", "")
     game.stage = "\n".join([values.get(name, "") for name in _STAGE_TAGS])
     game.scoring = values.get("scoring", "").lower()
+    game.seeds = seat_seeds(values["seatseeds"]) if "seatseeds" in values else ()
     for name, (fact, read) in _FACTS.items():
         if value := values.get(name):
             game.lines[fact] = tags[name].line if name in tags else game.line
@@ -198,4 +199,4 @@ _SPELLINGS = {
     "rubber_score": "a rubber score: write the points above and below the line, as in NS 30/100",
     "rubber": "a rubber in progress: write it as NS 0 30 / 100 0 EW 0 50 / 60 0",
 }
-_READ = {*_FACTS, *_SEAT_TAGS, *_STAGE_TAGS, "board", "room", "hometeam", "visitteam", "scoring", "deal"}
+_READ = {*_FACTS, *_SEAT_TAGS, *_STAGE_TAGS, "board", "room", "hometeam", "visitteam", "scoring", "deal", "seatseeds"}

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from harness.common.text import one_line
-from harness.formats.lin import LIN_SEATS, VULNERABILITIES
+from harness.formats.lin import LIN_SEATS, SEEDS_KEY, VULNERABILITIES
+from harness.formats.seeds import exported_seeds
 from harness.rules import Call, Format, Hand
 from harness.rules.cards import SPADES_FIRST
 from harness.runs.lines import CLOSED, OPEN, DealRecord
@@ -35,7 +36,7 @@ def write_lin(state: State, tallies: Sequence[Tally]) -> Iterator[str]:
         yield f"rs|{','.join(results)}|\r\npn|{','.join(names)}|pg||\r\n"
         for position, rooms in enumerate(_boards(state, tally), first):
             for deal in rooms.values():
-                yield _table(position, deal)
+                yield _table(position, deal, exported_seeds(state, deal))
 
 
 def _boards(state: State, tally: Tally) -> Iterator[dict[str, DealRecord]]:
@@ -45,13 +46,14 @@ def _boards(state: State, tally: Tally) -> Iterator[dict[str, DealRecord]]:
             yield {deal.room: deal for deal in deals}
 
 
-def _table(position: int, deal: DealRecord) -> str:
+def _table(position: int, deal: DealRecord, seeds: str) -> str:
     board = deal.board
     hands = ",".join(_hand(board.deal[seat]) for seat in LIN_SEATS)
     lines = [
         f"qx|{deal.room[0]}{position}|st||md|{LIN_SEATS.index(board.dealer) + 1}{hands}|"
         f"rh||ah|Board {board.number}|sv|{_VULNERABILITIES[board.vulnerability]}|"
     ]
+    lines[0] += f"{SEEDS_KEY}|{seeds}|" if seeds else ""
     for place, call in enumerate(deal.auction):
         word = _CALLS.get(call) or str(call)[:2]
         text = _text(deal.explanations.get(place, ""))

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from harness import __version__
 from harness.common.text import cut, one_line
+from harness.formats.seeds import exported_seeds
 from harness.rules import Format, Seat, Side
 from harness.rules.formats import UnitScore
 from harness.rules.play import tricks_of
@@ -28,6 +29,8 @@ def write_pbn(state: State, tallies: Sequence[Tally]) -> Iterator[str]:
         sheet = _RubberSheet()
         for deal in deals:
             extra = sheet.add(deal) if state.run.format is Format.RUBBER else {}
+            if seeds := exported_seeds(state, deal):
+                extra["SeatSeeds"] = seeds
             yield gap + "".join(
                 f"{line}\r\n" for line in _game(state.run, state.tallies[deal.match - 1].pairing, deal, extra)
             )

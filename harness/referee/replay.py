@@ -15,7 +15,7 @@ from harness.runs.lines import DealRecord, Fault, Run
 from harness.runs.state import State
 from harness.sdk import Turn
 
-Source = TypeVar("Source")
+Source = TypeVar("Source", covariant=True)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -110,6 +110,8 @@ class Decision(NamedTuple, Generic[Source]):
     now: Call | Card
     note: str
     fault: Fault | None
+    # Whether there was only one legal action.
+    is_forced: bool
 
     @property
     def source(self) -> Source:
@@ -150,7 +152,8 @@ class ReplayDirector(Director, Generic[Source]):
     def review(self, table: Table, move: Move, fault: Fault | None) -> Move:
         recording, action = self._recordings[table], table.action_number
         recorded, note = recording.moves[action], table.notes.get(action, "")
-        self._hear(Decision(recording, table.chooser, action, recorded.choice, move.choice, note, fault))
+        is_forced = len(table.legal_choices) == 1
+        self._hear(Decision(recording, table.chooser, action, recorded.choice, move.choice, note, fault, is_forced))
         return recorded
 
     async def score(self, table: Table) -> int:

@@ -1,36 +1,41 @@
-"""Seats a bot as it sat in a run, and puts the run's decisions to it again with the same views."""
+"""Seats a bot, and puts recorded decisions to it with the views that their seats had."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from typing import NamedTuple
 
 from msgspec import structs
 
 from harness.bots.connection import Connection, hello, start
-from harness.bots.entrant import Endpoint, Entrant
+from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launcher
 from harness.common.errors import StartError
 from harness.common.tasks import all_of
 from harness.config.options import Settings
 from harness.referee.player import Player
-from harness.referee.replay import Decision, Recording, ReplayDirector, logged_recording, with_rubbers
+from harness.referee.replay import Recording, ReplayDirector
 from harness.referee.room import Room
 from harness.referee.table import Table
-from harness.rules import Seat
-from harness.runs.lines import DealRecord, Fault
-from harness.runs.state import State
-from harness.runs.tally import Tally
+from harness.rules import Format, Seat
+from harness.runs.lines import Fault
+from harness.workbench.findings import Deal, Replayed
 
 _MOST_TABLES = 512
-# A decision of a deal in a run's log.
-LoggedDecision = Decision[DealRecord]
+
+
+class Sitting(NamedTuple):
+    """The deals that one set of the bot's processes replays. `opponents` has a key for each seat that the bot takes."""
+
+    opponents: dict[Seat, Sequence[Entrant]]
+    format: Format
+    recordings: Iterable[Recording[Deal]]
 
 
 class DebuggerQuit(Exception):
     """The author has left the debugger."""
 
 
-class _Director(ReplayDirector[DealRecord]):
+class _Director(ReplayDirector[Deal]):
     """Stops the replay when the bot no longer starts, or when its author leaves the debugger."""
 
     is_debugged = False
@@ -44,47 +49,35 @@ class _Director(ReplayDirector[DealRecord]):
 
 @dataclass
 class Replayer:
-    """Replays an entrant's matches. `wanted` chooses deals, and `hear` is given each decision.
+    """Puts decisions to an entrant, and gives each to `hear` with the entrant's choice.
 
     With `is_debugged`, deals are played one at a time, and the bot may take as long as it likes.
     """
 
-    state: State
     entrant: Entrant
-    wanted: Callable[[DealRecord], bool]
-    hear: Callable[[LoggedDecision], None]
+    settings: Settings
+    hear: Callable[[Replayed], None]
     is_debugged: bool = False
 
-    async def run(self, tallies: Sequence[Tally]) -> None:
+    async def run(self, sittings: Iterable[Sitting]) -> None:
         async with Launcher() as launcher:
             for part in self.entrant.parts:
                 await part.endpoint.prepare(launcher, part.name)
-            for tally in tallies:
-                for room in tally.pairing.rooms:
-                    deals = (deal for deal in self.state.deals([tally], begun=True) if deal.room == room)
-                    recordings = (
-                        logged_recording(self.state, deal, rubber)
-                        for deal, rubber in with_rubbers(self.state.run, deals)
-                        if self.wanted(deal)
-                    )
-                    if first := next(recordings, None):
-                        await self._replay_room(launcher, tally.pairing.seated(room), chain([first], recordings))
+            for sitting in sittings:
+                await self._replay(launcher, sitting)
 
-    async def _replay_room(
-        self, launcher: Launcher, names: Sequence[str], recordings: Iterable[Recording[DealRecord]]
-    ) -> None:
-        """`names` is who sat in each seat of the room."""
+    async def _replay(self, launcher: Launcher, sitting: Sitting) -> None:
         by_part: dict[tuple[Seat, str], Player] = {}
         seated: dict[tuple[Seat, bool], Player] = {}
-        for seat in (seat for seat in Seat if names[seat.index] == self.entrant.name):
-            for is_play in self.state.run.settings.phases:
+        for seat in sitting.opponents:
+            for is_play in self.settings.phases:
                 part = self.entrant.part_for(seat, is_play)
                 if (seat, part.name) not in by_part:
-                    by_part[seat, part.name] = self._player(launcher, names, seat, part)
+                    by_part[seat, part.name] = self._player(launcher, sitting, seat, part)
                 seated[seat, is_play] = by_part[seat, part.name]
         seats = [(seated.get((seat, False)), seated.get((seat, True))) for seat in Seat]
         room = Room(seats, Settings(tables=1 if self.is_debugged else _MOST_TABLES))
-        director = _Director(recordings, seated, self.hear)
+        director = _Director(sitting.recordings, seated, self.hear)
         director.is_debugged = self.is_debugged
         room.begin(director)
         try:
@@ -96,15 +89,10 @@ class Replayer:
         finally:
             await all_of([player.connection.close() for player in room.players if player.connection])
 
-    def _player(self, launcher: Launcher, names: Sequence[str], seat: Seat, part: Entrant) -> Player:
-        run = self.state.run
-        opponents = [
-            Entrant(name=name, endpoint=Endpoint(spec=""), system=self.state.bots[name].system)
-            for name in names[1 - seat.index % 2 :: 2]
-        ]
-        greeting = hello(part, seat, opponents, run.format, run.settings)
+    def _player(self, launcher: Launcher, sitting: Sitting, seat: Seat, part: Entrant) -> Player:
+        greeting = hello(part, seat, sitting.opponents[seat], sitting.format, self.settings)
         # The bot is told of the run's clock, and is not held to it.
-        own = part.own_settings(run.settings)
+        own = part.own_settings(self.settings)
         hang_time = None if self.is_debugged else _hang_time(own)
         settings = structs.replace(own, move_time=None, deal_time=None, hang_time=hang_time)
 

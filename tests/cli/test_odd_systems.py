@@ -63,6 +63,8 @@ def test_a_name_with_a_lone_surrogate_in_a_log(tmp_path, escape):
     log = passed_out(tmp_path).folder / "log.jsonl"
     log.write_text(log.read_text().replace("zed", f"z{escape}"))
     assert "z\\udc80" in command("verify", tmp_path).stdout
+    for name in ("z\udc80", "amy"):
+        assert api.replay(tmp_path, name, bot=Passer, progress=False).decisions == 4
 
 
 def test_a_name_with_a_lone_surrogate_is_refused(tmp_path):

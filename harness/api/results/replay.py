@@ -11,6 +11,8 @@ class Decision(Result):
     unit: int
     index: int
     board: int
+    line: int
+    """Only for a file: where the record begins. `unit` is then its place in the file."""
     seat: str
     action: int
 
@@ -20,6 +22,9 @@ class ChangedDecision(Decision):
 
     was: str
     now: str
+    tricks: int | None
+    """Only for a file: the tricks that the bot's card gave away, or None for a call or a deal that is not all known."""
+    recorded_tricks: int | None
 
 
 class FaultyDecision(Decision):
@@ -29,9 +34,32 @@ class FaultyDecision(Decision):
     detail: str
 
 
+class CallAgreement(Result):
+    """How many real choices there were, with more than one legal action, and in how many the bot did the same."""
+
+    decisions: int
+    same: int
+
+
+class CardAgreement(CallAgreement):
+    """It adds the tricks that the bot's cards and the record's gave away double dummy, where the deal is all known."""
+
+    tricks: int
+    recorded_tricks: int
+
+
 class Replayed(PrintableResult):
     """The result of `replay`. `decisions` counts all that the bot was asked."""
 
     decisions: int
     changed: list[ChangedDecision]
     faults: list[FaultyDecision]
+    passed: bool
+    """Only with `gate`: whether every choice was the same, with no fault."""
+    records: int
+    """Only for a file, as are the rest: how many records had a decision that was asked."""
+    skipped: int
+    calls: CallAgreement
+    lead: CardAgreement
+    declarer: CardAgreement
+    defence: CardAgreement
