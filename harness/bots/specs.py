@@ -57,7 +57,8 @@ def _entrant(spec: str, base: Path) -> Entrant:
         found = _ADDRESS.fullmatch(spec)
         if not found or not 0 < int(found[3]) < 65536:
             raise InputError(f"'{spec}' is not an address: write grpc://HOST:PORT, or grpcs://HOST:PORT for TLS")
-        return Entrant(name=found[2][-LONGEST_NAME:], endpoint=Address(spec=spec, address=found[2], tls=bool(found[1])))
+        # Not the address, because a name is published.
+        return Entrant(name="remote", endpoint=Address(spec=spec, address=found[2], tls=bool(found[1])))
 
     if parts := split_revision(spec, base):
         return _at_revision(check_out(Path(os.path.abspath(base / os.path.expanduser(parts[0]))), parts[1]))

@@ -1,11 +1,15 @@
 """What `publish` writes, what it leaves alone, and what it refuses."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from harness import api
-from tests.support import ROOT, command, log_lines, write_lines
+from reference_bots import Random
+from tests.organising.test_competition import everything
+from tests.support import ROOT, command, free_port, log_lines, write_lines
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -51,3 +55,18 @@ def test_it_refuses_a_run_that_does_not_verify(run, tmp_path):
     write_lines(run, lines)
     message = command("publish", run, "site", status=2).stderr
     assert "does not verify" in message and "the score is recorded as" in message and not (tmp_path / "site").exists()
+
+
+@pytest.mark.slow
+def test_the_address_of_a_bot_with_no_name_is_not_published(tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    with subprocess.Popen([sys.executable, "-m", "reference_bots", "random", address], stderr=subprocess.PIPE) as bot:
+        try:
+            bot.stderr.readline()
+            bots = [f"grpc://{address}", f"grpc://{address}/mistyped", Random]
+            run = api.tournament(bots, count=1, skip_broken=True, jobs=1, progress=False)
+        finally:
+            bot.kill()
+    assert {row.name for row in run.standings} == {"remote", "Random"}
+    files = everything(api.publish(run, "site").parent)
+    assert [name for name, data in files.items() if b"127.0.0" in data] == []

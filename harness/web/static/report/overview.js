@@ -120,6 +120,7 @@ export function runPage(place) {
         el("code", "bridge-harness resume RUN"),
         " carries on.",
       ),
+    data.withheld > 0 && note(`Left out: ${plural(data.withheld, "deal")} that another match has yet to play.`),
     only && [matchCard(only), explainCard(only), explainAdvice(only)],
     data.bracket.length > 0 && bracketCard(),
     !run.oneTable && el(bots.length > 6 ? ".stack" : ".pair", standingsCard(), crossTable()),

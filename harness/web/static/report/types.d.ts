@@ -64,6 +64,8 @@ interface Match {
   rooms: string[];
   counts: boolean;
   units: number;
+  /** Units that were played after those, and whose deals this page lacks. */
+  withheld: number;
   shown: number;
   margin: number;
   running: number[][];
@@ -146,6 +148,8 @@ interface ReportData {
   analysis: { bots: Accuracy[]; solved: number; deals: number } | null;
   explained: Record<string, Explained>;
   files: { prefix: string; starts: [match: number, unit: number][] } | null;
+  /** How many deals are left out because another match has yet to play them. */
+  withheld: number;
   opensAt: [match: number, unit: number] | null;
 }
 
