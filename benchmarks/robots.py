@@ -1,4 +1,4 @@
-"""Measures the house robots through the real command. `scripts/measure-robots` runs it."""
+"""Measures the house robots through the real command. ``scripts/bench robots`` runs it."""
 
 import argparse
 import itertools
@@ -138,7 +138,7 @@ def in_order(game: Game, contract: Contract) -> Sequence[Card]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/measure-robots", description="Measures the house robots.")
+    parser = argparse.ArgumentParser(prog="`scripts/bench robots`", description="Measures the house robots.")
     parser.add_argument("camrose", type=Path, help="the PBN file of BEN against WBridge5 on the 2024 Camrose boards")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to measure")
     parser.add_argument("--boards", type=int, help="this many boards in each part, for a quick look")

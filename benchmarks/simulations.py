@@ -1,4 +1,4 @@
-"""The tables that scripts/simulate-statistics prints. Its one argument is the number of trials."""
+"""The tables that `scripts/bench simulations` prints. Its one argument is the number of trials."""
 
 import sys
 

@@ -100,8 +100,13 @@ def report(run: StrPath, *, board: int | Iterable[int] = (), analyse: bool = Fal
     return write_report(state, boards, solutions)
 
 
-def ladder(runs: Iterable[StrPath] | StrPath, *, include_house: bool = False) -> Ladder:
-    """Rates bots across runs, in IMPs a board."""
-    from harness.stats.ladder import build_ladders
+def ladder(runs: Iterable[StrPath] | StrPath, *, include_house: bool = False, merge_versions: bool = False) -> Ladder:
+    """Rates bots across runs, in IMPs a board. Each version of a name is rated apart, unless `merge_versions` is set.
 
-    return Ladder(build_ladders([as_path(run) for run in as_list(runs)], include_house))
+    Raises `Error` for a run that `verify` rejects.
+    """
+    from harness.stats.ladder import build_ladders
+    from harness.verify.run import require_verified
+
+    paths = [as_path(run) for run in as_list(runs)]
+    return Ladder(build_ladders(paths, lambda path: require_verified(path, "rated"), include_house, merge_versions))

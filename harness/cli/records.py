@@ -66,13 +66,16 @@ def ladder(
         list[Path], typer.Argument(metavar="RUN...", help="Runs' folders or logs, such as runs/*.", show_default=False)
     ],
     include_house: Annotated[bool, typer.Option("--include-house", help="Count matches against house robots.")] = False,
+    merge_versions: Annotated[
+        bool, typer.Option("--merge-versions", help="Give all the versions of a name one rating.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the ratings as JSON.")] = False,
 ) -> None:
     """Rate bots across runs, in IMPs a board."""
     from harness import api
     from harness.terminal.results import show_ladders
 
-    result = api.ladder(runs, include_house=include_house)
+    result = api.ladder(runs, include_house=include_house, merge_versions=merge_versions)
     print(json.dumps(result, allow_nan=False)) if as_json else show_ladders(result)
     for note in result.notes:
         print(one_line(note), file=sys.stderr if as_json else sys.stdout)

@@ -1,29 +1,27 @@
 """Rates bots across runs, in IMPs a board."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from harness.common.text import plural
-from harness.stats.ladder_boards import Boards, Selection, listed
 from harness.stats.ladder_fit import Group, rate
+from harness.stats.ladder_selection import Results, Selection, listed
+from harness.stats.ladder_versions import Version, Versions
+
+Json = dict[str, Any]
 
 
-def build_ladders(paths: Sequence[Path], include_house: bool = False) -> dict[str, Any]:
-    """As --json has them: the ladder with card play, the one for bidding alone, and what to know of them."""
-    selection = Selection(paths, include_house)
-    ladders, notes = [], []
-    for boards, label in ((selection.played, ""), (selection.bid, "Bidding only: ")):
-        groups = rate(boards.meetings())
-        rows = [
-            asdict(bot) | {"group": number, "versions": len(boards.versions[bot.name])}
-            for number, group in enumerate(groups, 1)
-            for bot in group.ratings
-        ]
-        ladders.append(sorted(rows, key=lambda row: -row["rating"]))
-        notes += [label + note for note in _notes(boards, groups)]
-    played, bid = ladders
+def build_ladders(
+    paths: Sequence[Path], verify: Callable[[Path], None], include_house: bool, merge_versions: bool
+) -> Json:
+    """What `ladder --json` prints: the ladder with card play, the one for bidding alone, and notes on them."""
+    selection = Selection(paths, include_house, verify)
+    played, notes = _ladder(selection.with_play, merge_versions)
+    bid, bidding_notes = _ladder(selection.bidding_only, merge_versions)
+    notes += [f"Bidding only: {note}" for note in bidding_notes]
     if not played and not bid:
         notes.append("No boards count, so no bot is rated.")
     elif played and bid:
@@ -32,22 +30,41 @@ def build_ladders(paths: Sequence[Path], include_house: bool = False) -> dict[st
     return ratings | {"notes": notes + selection.notes}
 
 
-def _notes(boards: Boards, groups: list[Group]) -> Iterator[str]:
+def _ladder(results: Results, merge_versions: bool) -> tuple[list[Json], list[str]]:
+    """One ladder's rows, best first, and its notes."""
+    names = {version: version.name if merge_versions else label for version, label in results.versions.labels().items()}
+    meetings, repeats = results.meetings(names)
+    groups, versions = rate(meetings), Counter(names.values())
+    rows = [
+        asdict(bot) | {"group": number, "versions": versions[bot.name]}
+        for number, group in enumerate(groups, 1)
+        for bot in group.ratings
+    ]
+    notes = [*_group_notes(groups), *_version_notes(results.versions, names, merge_versions)]
+    if repeats:
+        notes.append(f"A board that the same two bots played again counts once ({plural(repeats, 'repeat')}).")
+    return sorted(rows, key=lambda row: -row["rating"]), notes
+
+
+def _group_notes(groups: list[Group]) -> Iterator[str]:
     if len(groups) > 1:
         members = "; ".join(listed([bot.name for bot in group.ratings]) for group in groups)
         yield f"These {len(groups)} groups never met, so ratings compare only within each: {members}."
-    for name, versions in sorted(boards.versions.items()):
-        if len(versions) > 1:
-            yield (
-                f"The name {name} covers {len(versions)} versions, which differ in their files or options, first seen "
-                f"in {listed([str(run) for run in versions.values()])}. Its rating mixes them: to rate versions "
-                "apart, enter each as NAME=SPEC."
-            )
     for group in groups:
-        if odd := group.misfit:
+        if misfit := group.misfit:
             yield (
-                f"One rating each does not explain every result: {odd.winner} scored {odd.margin:+.2f} IMPs a board "
-                f"against {odd.loser}, where their ratings give {odd.expected:+.2f}."
+                f"One rating each does not explain every result: {misfit.winner} scored {misfit.margin:+.2f} IMPs a "
+                f"board against {misfit.loser}, where their ratings give {misfit.expected:+.2f}."
             )
-    if boards.repeats:
-        yield f"A board that the same two bots played again counts once ({plural(boards.repeats, 'repeat')})."
+
+
+def _version_notes(versions: Versions, names: Mapping[Version, str], merge_versions: bool) -> Iterator[str]:
+    for name, each in sorted(versions.by_name.items()):
+        if len(each) == 1:
+            continue
+        covers = f"The name {name} covers {len(each)} versions, which differ in their files or options"
+        if merge_versions:
+            yield f"{covers}, first seen in {listed([str(one.first_run) for one in each])}. Its rating mixes them."
+        else:
+            first_seen = listed([f"{names[one]} in {one.first_run}" for one in each])
+            yield f"{covers}. First seen: {first_seen}. --merge-versions rates them as one."

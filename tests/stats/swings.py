@@ -1,4 +1,4 @@
-"""Bridge-like margins whose true mean is known, for the tests and for scripts/simulate-statistics."""
+"""Bridge-like margins whose true mean is known, for the tests and for `scripts/bench simulations`."""
 
 import math
 import random

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 from itertools import combinations, count
 
@@ -7,24 +8,29 @@ import pytest
 
 from harness import api
 from harness.common.errors import InputError
-from harness.config.options import Settings
+from harness.config.options import PLAY_OUT, Settings
 from harness.rules import Format, Seat, imps
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore
-from harness.runs.lines import BotRecord, DealRecord, Fault, GivenBoard, Pairing, Run
+from harness.runs.lines import BotLoaded, BotRecord, DealRecord, Fault, GivenBoard, Pairing, Run
 from harness.runs.log import encode
 from harness.stats.ladder_fit import rate
 from harness.stats.statistics import estimate
+from reference_bots import Beginner, Random
 from tests.stats import swings
-from tests.support import command
+from tests.support import command, log_lines, write_bot, write_lines
 
 POINTS = {imps(points): points for points in range(-4000, 4001, 10)}
 MARGINS = [10, -3, 0, 1, 7, 0, 5, -4]
 
 
 @pytest.fixture
-def write(tmp_path):
-    """Writes a run of one round from {(home, away): margins}, and gives its folder."""
+def write(tmp_path, monkeypatch):
+    """Writes a run of one round from {(home, away): margins}, and gives its folder.
+
+    Its deals have scores and no cards, so the ladder is told to take it on trust.
+    """
+    monkeypatch.setattr("harness.verify.run.require_verified", lambda path, doing: None)
     numbers, crash = count(1), Fault(seat=Seat.NORTH, kind="crash", action=0, detail="", fatal=True)
 
     def write(results, bots=(), crash_at=None, **changes):
@@ -61,8 +67,8 @@ def write(tmp_path):
     return write
 
 
-def ladder(*runs, house=False):
-    result = api.ladder(runs, include_house=house)
+def ladder(*runs, house=False, **more):
+    result = api.ladder(runs, include_house=house, **more)
     json.dumps(result, allow_nan=False)
     return {row["name"]: row for row in result["ratings"]}, " ".join(result["notes"])
 
@@ -160,13 +166,61 @@ def test_the_same_boards_again_are_no_new_evidence(write):
 def test_a_forfeit_keeps_its_boards_and_not_its_penalty(write):
     rated, notes = ladder(write({("a", "b"): MARGINS}, crash_at=5))
     assert (rated["a"]["rating"], rated["a"]["units"]) == (1.5, 5) and "forfeit" in notes
+    played_out = write({("a", "b"): MARGINS}, crash_at=5, settings=Settings(forfeit_rule=PLAY_OUT))
+    assert ladder(played_out)[0] == rated
 
 
-def test_versions_under_one_name_are_told(write):
-    changed = ({"fingerprint": "a"}, {"fingerprint": "new"}, {"fingerprint": "new", "options": {"k": "v"}})
-    rated, notes = ladder(*(write({("a", "b"): MARGINS}, [BotRecord(name="a", spec="a", **each)]) for each in changed))
-    assert (rated["a"]["versions"], rated["b"]["versions"]) == (3, 1)
+def test_versions_under_one_name_are_rated_apart_unless_they_are_merged(write):
+    versions = [
+        ({"fingerprint": "0123456789"}, 2),
+        ({"fingerprint": "abcdefabcd", "revision": "v2"}, 4),
+        ({"fingerprint": "0123456789", "options": {"k": "v"}}, 6),
+    ]
+    runs = [write({("a", "b"): [margin] * 8}, [BotRecord(name="a", spec="a", **each)]) for each, margin in versions]
+    rated, notes = ladder(*runs)
+    tuned, *others = rated
+    assert others == ["a@v2", "a@0123456", "b"] and re.fullmatch("a@[0-9a-f]{7}", tuned)
+    assert rated["a@v2"]["rating"] - rated["b"]["rating"] == 4 and f"a@v2 in {runs[1]}" in notes
+    rated, notes = ladder(*runs, merge_versions=True)
+    assert (rated["a"]["versions"], rated["b"]["versions"], rated["a"]["rating"]) == (3, 1, 2)
     assert "The name a covers 3 versions" in notes and "The name b" not in notes
+
+
+def test_a_file_loaded_in_play_makes_a_version_only_if_its_contents_differ(write):
+    def run(**files):
+        folder = write({("a", "b"): MARGINS})
+        with (folder / "log.jsonl").open("ab") as log:
+            log.write(encode(BotLoaded("a", files)))
+        return folder
+
+    assert len(ladder(run(weights="1"), run(book="2"), run(weights="1", book="2"))[0]) == 2
+    assert len(ladder(run(weights="1"), run(weights="3"))[0]) == 3
+
+
+def test_a_yardstick_is_one_bot_in_every_release(write):
+    robots = [BotRecord(name="x", spec="beginner", house=True, fingerprint=release) for release in "12"]
+    assert list(ladder(*(write({("a", "x"): MARGINS}, [robot]) for robot in robots), house=True)[0]) == ["a", "x"]
+
+
+def test_a_log_with_an_edited_score_is_refused(tmp_path):
+    run = api.match(Beginner, Random, count=2, out=tmp_path / "run", progress=False)
+    assert len(api.ladder(run).ratings) == 2
+    lines = log_lines(run.folder)
+    lines[1]["score_ns"] += 10
+    write_lines(run.folder, lines)
+    assert "does not verify, so it cannot be rated" in command("ladder", run.folder, status=2).stderr
+
+
+@pytest.mark.slow
+def test_two_files_of_one_name_get_two_ratings(tmp_path):
+    for folder, robot in (("a", "Beginner"), ("b", "Random")):
+        (tmp_path / folder).mkdir()
+        bot = write_bot(tmp_path / folder / "bot.py", f"import reference_bots\nclass B(reference_bots.{robot}): pass")
+        api.match(bot, ("rival", Beginner), count=4, jobs=1, seed="s", out=tmp_path / f"run-{folder}", progress=False)
+    runs = sorted(tmp_path.glob("run-*"))
+    names = {f"bot@{log_lines(run)[0]['bots'][0]['fingerprint'][:7]}" for run in runs}
+    assert set(ladder(*runs)[0]) == {*names, "rival"} and len(names) == 2
+    assert "bot (2 versions)" in command("ladder", *runs, "--merge-versions").stdout
 
 
 def test_bidding_only_runs_have_their_own_ladder(write):
