@@ -25,7 +25,7 @@ def play(options: Options, north: _Seat = None, east: _Seat = None, south: _Seat
     """
     from harness import api
 
-    _show(api.play, north=north, east=east, south=south, west=west, **options)
+    show_run(api.play, north=north, east=east, south=south, west=west, **options)
 
 
 def match(
@@ -40,7 +40,7 @@ def match(
     """
     from harness import api
 
-    _show(api.match, home, away, **options)
+    show_run(api.match, home, away, **options)
 
 
 def tournament(
@@ -56,17 +56,17 @@ def tournament(
     """
     from harness import api
 
-    _show(api.tournament, bots or (), **options)
+    show_run(api.tournament, bots or (), **options)
 
 
 def resume(options: Options, run: RunFolder) -> None:
     """Carry on a run that was stopped, from where its log ends."""
     from harness import api
 
-    _show(api.resume, run, **options)
+    show_run(api.resume, run, **options)
 
 
-def _show(call: Callable[..., "Run"], *arguments: object, **options: Any) -> None:
+def show_run(call: Callable[..., "Run"], *arguments: object, **options: Any) -> None:
     from harness.events.watcher import together
     from harness.terminal.progress import Progress
     from harness.terminal.table_display import TableDisplay

@@ -59,6 +59,8 @@ def publish(log: Log, folder: Path) -> State:
     """Gives the run as the public sees it."""
     if log.run.published:
         raise InputError(f"{log.path} is a published copy. Publish from the run's own folder.")
+    if log.run.compared:
+        raise InputError(f"{log.folder} is a comparison, which has no site. To share it, send its report.html.")
     state = State(log)
     last_line = max(state.read(), default=1)
     require_verified(log.path, "published")

@@ -64,10 +64,11 @@ class CardPlayDirector(MatchDirector):
     def _deal(self, unit: int, deal_id: int) -> Table:
         table, bid = super()._deal(unit, deal_id), self._auctions[unit]
         self._given_calls = deque(moves_of(bid))
-        table.notes, table.faults, table.times = bid.notes, bid.faults, bid.times
+        table.notes, table.warnings, table.faults, table.times = bid.notes, bid.warnings, bid.faults, bid.times
         return table
 
 
 def moves_of(table: Table) -> list[Move]:
     """A table's calls, each with all that the opponents were told of it."""
-    return [Move(call, table.explanations.get(place, "")) for place, call in enumerate(table.auction.calls)]
+    calls = enumerate(table.auction.calls)
+    return [Move(call, table.explanations.get(place, ""), table.meanings.get(place)) for place, call in calls]

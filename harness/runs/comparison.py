@@ -4,6 +4,8 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from msgspec.structs import astuple
+
 from harness.runs.lines import DealRecord, Recheck, Ties
 from harness.runs.sequential import SequentialTest
 from harness.runs.tally import Tally
@@ -59,10 +61,6 @@ class Comparison:
     def forfeits(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for tally in self.tallies if tally.end for name in tally.end.forfeits))
 
-    @property
-    def needs_recheck(self) -> bool:
-        return self.is_over and self.recheck is None and bool(self.recheck_units) and not self.forfeits
-
     def is_complete(self, unit: int) -> bool:
         """Whether the log has all that it needs of this board."""
         return unit <= len(self.margins) or unit in self._ties or len(self._deals.get(unit, ())) == len(self._tables)
@@ -81,7 +79,12 @@ class Comparison:
 
     def add_ties(self, ties: Ties) -> None:
         self._ties.update(unit for unit in ties.units if not self.is_complete(unit))
+        for (match, room), seats in zip(self._tables, ties.thinking, strict=False):
+            self._tally(match).add_thinking(room, astuple(seats))
         self._count_complete_boards()
+
+    def _tally(self, match: int) -> Tally:
+        return self.tallies[match - self.tallies[0].pairing.number]
 
     def _count_complete_boards(self) -> None:
         while not self.is_over and self.is_complete(unit := len(self.margins) + 1):
@@ -97,9 +100,8 @@ class Comparison:
             self._end_if_decided()
 
     def _count_deals(self, unit: int, placed: Sequence[tuple[DealRecord, int]]) -> None:
-        first_match = self.tallies[0].pairing.number
         for deal, place in placed:
-            self.tallies[deal.match - first_match].add(deal, place)
+            self._tally(deal.match).add(deal, place)
         deals = [deal for deal, _ in placed]
         if auctions_differ(deals):
             self.differing += 1

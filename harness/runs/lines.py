@@ -217,6 +217,8 @@ class Compared(Struct, frozen=True, omit_defaults=True):
     old: str
     against: str | None = None
     vary: tuple[Varied, ...] = ()
+    # Whether some boards are bid again at the end, to find a bot that answers one turn in two ways.
+    rechecks: bool = True
 
     @property
     def lineups(self) -> list[tuple[str, ...]]:
@@ -485,6 +487,8 @@ class Ties(Line, tag="ties"):
 
     match: int
     units: list[int]
+    # For each room, in score-card order: its seats' times over all these boards.
+    thinking: list[BySeat[Thinking]] = []
 
 
 class ChangedCall(Struct, frozen=True):

@@ -50,8 +50,10 @@ def effects(state: State, kind: str, name: str, amount: float | None, stage: str
 
 def _refuse(state: State, kind: str, name: str, amount: float | None, stage: str) -> None:
     settings = state.run.settings
-    if state.run.is_one_table or settings.sprt or settings.gate:
-        raise InputError("Only a tournament or a plain match can be amended, and not a table, --sprt or --gate.")
+    if state.run.is_one_table or state.run.compared or settings.sprt or settings.gate:
+        raise InputError(
+            "Only a tournament or a plain match can be amended, and not a table, a comparison, --sprt or --gate."
+        )
     if name in state.withdrawn:
         raise InputError(f"--{kind}: {name} has been withdrawn for good.")
     if kind != "enter" and name not in state.bots:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from harness.runs.lines import KNOCKOUT, SWISS, Pairing, Round
+from harness.runs import search
+from harness.runs.lines import KNOCKOUT, SEARCH, SWISS, Pairing, Round
 from harness.runs.standings import standings
 from harness.runs.state import State
 from harness.runs.tally import Tally
@@ -15,6 +16,8 @@ Pair = tuple[str, str]
 def next_round(state: State) -> Round | None:
     if (stage := state.next_stage) is None or state.owed:
         return None
+    if stage == SEARCH:
+        return search.next_round(state)
     if stage == SWISS:
         return _line(state, SWISS, *_swiss(state))
     if earlier := bracket(state):
@@ -37,7 +40,9 @@ def _line(
 
 def objections(state: State, line: Round) -> Iterator[str]:
     """What is wrong with a logged round, given the results before it."""
-    if (due := next_round(state)) is None or due.stage != line.stage:
+    if state.run.compared:
+        yield from search.objections(state, line)
+    elif (due := next_round(state)) is None or due.stage != line.stage:
         yield f"no round of the {line.stage} is due here"
     elif line.stage == KNOCKOUT:
         if line != due:

@@ -216,7 +216,27 @@ class State:
     @property
     def owed(self) -> list[Tally]:
         """The matches that are still to be played, or to be finished. A comparison's first match stands for it."""
+        if self._needs_recheck and self.comparison:
+            return [self.comparison.tallies[0]]
         return [tally for tally in self.counting if tally.end is None and self.played_with(tally)[0] is tally]
+
+    @property
+    def _needs_recheck(self) -> bool:
+        comparison = self.comparison
+        if comparison is None or not comparison.is_over or comparison.recheck or not comparison.recheck_units:
+            return False
+        # A bot that has forfeited cannot be asked again, and one whose files have changed may well answer otherwise.
+        return bool(self.run.compared and self.run.compared.rechecks) and not comparison.forfeits and not self.changes
+
+    def auctions_to_recheck(self) -> dict[int, list[list[str]]]:
+        """The boards that the finished comparison has yet to bid again: by unit, the calls at each table."""
+        if not (self._needs_recheck and self.comparison):
+            return {}
+        tallies = self.comparison.tallies
+        return {
+            unit: [deal.calls for tally in tallies for deal in self.log.deals_at(tally.places(unit))]
+            for unit in self.comparison.recheck_units
+        }
 
     @property
     def next_stage(self) -> str | None:
@@ -233,7 +253,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
-        return not self.owed and self.next_stage is None and not (self.comparison and self.comparison.needs_recheck)
+        return not self.owed and self.next_stage is None
 
     def due(self, tallies: Iterable[Tally]) -> Iterator[Entry]:
         """The lines that follow from those matches' deals, and that the log lacks."""

@@ -89,6 +89,7 @@ class Tally:
         self.fault_kinds: dict[str, Counter[str]] = {}
         self.first_faults: list[tuple[str, Summary, Fault]] = []
         self._rooms_done = 0
+        self._ties = 0
         self._places = array("q")
         # For each unit, where its deals begin among the places.
         self._starts = array("I", [0])
@@ -104,9 +105,16 @@ class Tally:
         """The last unit that counts, or else the one that the match was stopped in."""
         return self.units + (self.units + 1 in self.open_units)
 
+    def is_shown(self, unit: int) -> bool:
+        """Whether the unit is `last_shown` or earlier, and has deals in the log. A comparison's tie has none."""
+        return 1 <= unit <= self.last_shown and bool(self.places(unit))
+
     def shown_units(self) -> Iterator[int]:
-        """The units up to `last_shown` that have deals in the log. A comparison's ties have none."""
-        return (unit for unit in range(1, self.last_shown + 1) if self.places(unit))
+        return filter(self.is_shown, range(1, self.last_shown + 1))
+
+    @property
+    def shown_count(self) -> int:
+        return self.last_shown - self._ties
 
     @property
     def margin(self) -> int:
@@ -194,8 +202,14 @@ class Tally:
         part.first_faults = [each for each in self.first_faults if each[1].unit <= last_unit]
         return part
 
+    def add_thinking(self, room: str, seats: Sequence[Thinking]) -> None:
+        """`seats` goes from North clockwise."""
+        times = (seats[3], *seats[:3]) if room == CLOSED else seats
+        self.thinking = list(map(Thinking.__add__, self.thinking, times))
+
     def add_tie(self) -> None:
         """Counts the next unit as tied, with no deals."""
+        self._ties += 1
         self._count(OpenUnit())
 
     def stop(self, reason: str) -> None:
@@ -208,8 +222,7 @@ class Tally:
         for deal in sorted(unit.deals):
             self._places.append(deal.place)
             points += -deal.score_ns if deal.is_closed else deal.score_ns
-            times = (deal.thinking[3], *deal.thinking[:3]) if deal.is_closed else deal.thinking
-            self.thinking = list(map(Thinking.__add__, self.thinking, times))
+            self.add_thinking(deal.room, deal.thinking)
             for fault in deal.faults:
                 self._charge(deal, fault)
         self._starts.append(len(self._places))

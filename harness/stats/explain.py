@@ -21,6 +21,8 @@ def explain(state: State, bot: str | None, on_progress: Callable[[int, int], Non
     if bot is not None and bot not in state.bots:
         raise InputError(f"--bot {bot}: the run has no bot of that name. {nearest(str(bot), state.bots)}")
     tallies = [tally for tally in state.counting if tally.units and (bot is None or bot in tally.pairing.players)]
+    if state.comparison and not any(next(tally.shown_units(), None) for tally in tallies):
+        raise InputError(f"No board of {state.log.folder} differs, so there is nothing to explain.")
     if not tallies:
         raise InputError(f"{state.log.folder} has no finished {UNIT_NOUN[run.format]} to explain.")
     solutions = Solutions(state)

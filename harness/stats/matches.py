@@ -93,8 +93,8 @@ def table_result(state: State) -> dict[str, Any]:
     return {**result, "rubbers": rubbers} if state.run.format is Format.RUBBER else result
 
 
-def result_json(state: State) -> dict[str, Any]:
-    """What `--json` prints."""
+def event_json(state: State) -> dict[str, Any]:
+    """What `--json` prints for a match, a tournament or one table."""
     if state.run.is_one_table:
         return table_result(state)
     settings, matches = state.run.settings, match_results(state)

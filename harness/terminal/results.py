@@ -22,6 +22,7 @@ from harness.stats.matches import MatchResult, match_result, match_results, tabl
 from harness.stats.verdict import result_rows
 from harness.terminal import console
 from harness.terminal.columns import labelled
+from harness.terminal.comparison import comparison_paragraphs
 
 # With more matches than this, their results would push the standings off the screen. The report has them all.
 _MOST_RESULTS = 15
@@ -38,6 +39,9 @@ def result_blocks(state: State, width: int, is_page: bool = False) -> Iterator[T
     run = state.run
     if not state.is_over:
         yield Text("The run is unfinished. This is the score so far.\n")
+    if run.compared:
+        yield from map(Text, comparison_paragraphs(state))
+        return
     if run.is_one_table:
         totals = table_result(state)["totals"]
         yield Text("Totals: " + ", ".join(f"{side} {totals[side.value]}" for side in Side), style="bold")

@@ -15,14 +15,17 @@ from harness.formats.game import Problem, quoted
 from harness.rules import Format, Seat
 from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN, UnitScore
-from harness.runs.lines import BotChanged, DealRecord, MatchEnd, Round, Ruling, team_at
+from harness.runs.lines import BotChanged, DealRecord, MatchEnd, Recheck, Round, Ruling, Ties, team_at
 from harness.runs.log import DamagedLine, Log
 from harness.runs.ruling_text import ruling_in_words
 from harness.runs.stages import winner
 from harness.runs.standings import standings
 from harness.runs.state import State
 from harness.solver import SolverMissing
-from harness.stats.matches import result_json
+from harness.stats.comparison import comparison_result
+from harness.stats.comparison_verdict import comparison_title
+from harness.stats.results import result_json
+from harness.verify.comparison import tie_problems
 from harness.verify.deal import check_absence, check_double_dummy, verify_deal
 from harness.verify.game import Verdict
 from harness.verify.schedule import line_problems, line_remarks, meet_everyone, schedule_problems
@@ -67,11 +70,15 @@ class RunVerifier:
     def __iter__(self) -> Iterator[Verdict]:
         yield Verdict(1, problems=[Problem(1, rule, message) for rule, message in self._check_heading()])
         line, state = 1, self._state
-        for line, _, entry in self._log.lines():
+        for line, place, entry in self._log.lines():
             if why := entry.why if isinstance(entry, DamagedLine) else state.objection(entry):
                 yield _problem(line, "damaged-line", f"the line cannot be read: {why}")
             elif isinstance(entry, DealRecord):
-                yield self._check_deal(line, entry)
+                yield self._check_deal(line, place, entry)
+            elif isinstance(entry, Ties):
+                yield self._check_ties(line, entry)
+            elif isinstance(entry, Recheck):
+                state.add(entry)
             elif isinstance(entry, BotChanged):
                 message = f"the files of {entry.name} had changed when the run was resumed at {entry.time}"
                 yield Verdict(line, remarks=[Problem(line, "bot-changed", message)])
@@ -112,7 +119,13 @@ class RunVerifier:
         for message in schedule_problems(run):
             yield "schedule", message
 
-    def _check_deal(self, line: int, record: DealRecord) -> Verdict:
+    def _check_ties(self, line: int, ties: Ties) -> Verdict:
+        comparison = self._state.comparisons[ties.match]
+        problems = [Problem(line, *each) for each in tie_problems(comparison, ties)]
+        self._state.add(ties)
+        return Verdict(line, problems=problems)
+
+    def _check_deal(self, line: int, place: int, record: DealRecord) -> Verdict:
         tally = self._state.tallies[record.match - 1]
         run, pairing = self.run, tally.pairing
         if 1 <= record.unit <= tally.longest:
@@ -149,13 +162,13 @@ class RunVerifier:
 
         key = record.match, record.room, record.unit
         unit = self._units.get(key) or _Unit(UnitScore(run.format))
-        if record.unit in self._finished[key[:2]] or record.index <= unit.score.deals:
+        if self._has_unit(*key) or record.index <= unit.score.deals:
             report("doubled", f"the log already has this deal, or one that ends its {self._noun}")
             return verdict
         if record.index > unit.score.deals + 1:
             report("missing", f"deal {unit.score.deals + 1} of this {self._noun} should come before it")
             unit.has_gap, unit.score.deals = True, record.index - 1
-        for rule, message in self._check_board_and_score(record, verdict, unit):
+        for rule, message in self._check_board_and_score(record, place, verdict, unit):
             report(rule, message)
         self._units[key] = unit
         if unit.score.is_over:
@@ -163,7 +176,14 @@ class RunVerifier:
             self._finished[key[:2]].add(record.unit)
         return verdict
 
-    def _check_board_and_score(self, record: DealRecord, verdict: Verdict, unit: _Unit) -> Iterator[tuple[str, str]]:
+    def _has_unit(self, match: int, room: str, unit: int) -> bool:
+        """Whether the log so far has that room's whole unit, or lists it among a comparison's ties."""
+        comparison = self._state.comparisons.get(match)
+        return unit in self._finished[match, room] or (comparison is not None and comparison.is_complete(unit))
+
+    def _check_board_and_score(
+        self, record: DealRecord, place: int, verdict: Verdict, unit: _Unit
+    ) -> Iterator[tuple[str, str]]:
         dealing = self._dealing(record.match)
         told, due = record.board, dealing.next_board(record.unit, unit.score)
         is_known = not (unit.has_gap and unit.score.rubber)
@@ -192,7 +212,7 @@ class RunVerifier:
             if verdict.problems or record.score_ns != score:
                 bid, declarer = str(contract or "Pass"), contract and contract.declarer
                 record = structs.replace(record, bid=bid, declarer=declarer, tricks=tricks, score_ns=score)
-            self._state.add(record)
+            self._state.add(record, place)
 
     def _check_given_auction(self, record: DealRecord, board: Board) -> Iterator[tuple[str, str]]:
         """Under --play-only both rooms start from one auction, which is the file's if the file of deals has one."""
@@ -213,7 +233,7 @@ class RunVerifier:
             (unit, room)
             for unit in range(1, min(told.units, tally.longest) + 1)
             for room in tally.pairing.rooms
-            if unit not in self._finished[told.match, room]
+            if not self._has_unit(told.match, room, unit)
         )
         listed = [] if tally.end else list(islice(missing, _MOST_LISTED + 1))
         for unit, room in listed[:_MOST_LISTED]:
@@ -247,6 +267,7 @@ class RunVerifier:
             yield Problem(1, "unchecked-tricks", f"the double-dummy tricks were not checked. {self._no_solver}")
         if (
             not self.run.is_one_table
+            and not self.run.compared
             and not self.run.settings.swiss
             and 0 < len(names := meet_everyone(self.run)) < len(self.run.bots)
         ):
@@ -257,7 +278,10 @@ class RunVerifier:
 
     def summary(self) -> list[str]:
         lines = [f"Seed hash: {self._hash}" + (", as published" if self._published == self._hash else "")]
-        if self.run.is_one_table:
+        if comparison := self._state.comparison:
+            found = comparison_result(self._state, comparison)
+            lines.append(f"{comparison_title(self._state, found)}: {found.match.margin:+,} IMPs")
+        if self.run.is_one_table or self.run.compared:
             return lines
         for ruling in self._state.rulings:
             seed = f" (seed hash: {ruling.hash})" if ruling.hash else ""

@@ -9,6 +9,7 @@ from harness.runs.rulings import effects
 from harness.runs.schedules import swiss_start
 from harness.runs.stages import objections
 from harness.runs.state import State
+from harness.verify.comparison import heading_problems
 
 
 def schedule_problems(run: Run) -> Iterator[str]:
@@ -28,6 +29,9 @@ def schedule_problems(run: Run) -> Iterator[str]:
             yield f"match {match.number} is not one of two bots in two rooms"
         if match.declares:
             yield f"in match {match.number} a seat declares for its partner, as only a person at one table may"
+    if run.compared:
+        yield from heading_problems(run)
+        return
     if run.settings.swiss:
         if run.matches != swiss_start(names)(()):
             yield "the first round of a Swiss is in order of entry"

@@ -64,12 +64,12 @@ class Findings:
     def _account(self, tally: Tally) -> Json | None:
         """The sum of a match's first solved units. Any solved after a gap were picked, and would bias it."""
         account = Account(tally.run.format, team_names(tally))
-        for number, unit in enumerate(solved_units(self._state, self._solutions, tally), 1):
+        for number, unit in zip(tally.shown_units(), solved_units(self._state, self._solutions, tally), strict=False):
             if unit.number != number:
                 break
             account.add(unit, HOME)
         found = account.to_json()
-        return found if found["units"] >= min(tally.units or 1, _FEWEST_UNITS) else None
+        return found if found["units"] >= max(1, min(tally.units, tally.shown_count, _FEWEST_UNITS)) else None
 
     def _accuracy(self) -> Json | None:
         bots, solved, total = self._solutions.accuracy()

@@ -25,7 +25,7 @@ from harness.web.selection import UnitKey, select
 # In the head of every report that any release has written.
 _OWN_PAGE = rb'<title>bridge-harness report</title>|<meta name="boards" '
 _STATIC = Path(__file__).with_name("static")
-_STYLES = ("table.css", "report/page.css", "report/results.css", "report/list.css", "report/board.css")
+_STYLES = ("table.css", *(f"report/{name}.css" for name in ("page", "results", "list", "board", "comparison")))
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -71,7 +71,7 @@ def write_report(state: State, boards: Sequence[int] = (), solutions: Solutions 
     try:
         if not is_replaceable(path, _OWN_PAGE):
             raise InputError(f"{path} is not a report, so it was left alone. Move it, or move the log.")
-        is_whole = len(held) == sum(tally.last_shown for tally in state.counting)
+        is_whole = len(held) == sum(tally.shown_count for tally in state.counting)
         data |= {"files": None} | findings.in_sum() if is_whole else write_files(state, findings, digest)
         page = _PAGE.format(
             digest=digest,
@@ -104,5 +104,5 @@ def _boards_of(page: Path) -> list[int]:
 def _units_of(state: State, boards: Sequence[int]) -> dict[UnitKey, None]:
     run, wanted = state.run, set(boards)
     units = [unit for unit in range(1, len(run.given) + 1) if run.board_number(unit) in wanted] if run.given else boards
-    keys = ((t.pairing.number, unit) for t in state.counting for unit in units if unit in range(1, t.last_shown + 1))
+    keys = ((t.pairing.number, unit) for t in state.counting for unit in units if t.is_shown(unit))
     return dict.fromkeys(keys)

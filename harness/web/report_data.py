@@ -17,6 +17,7 @@ from harness.stats.matches import MatchResult, match_results
 from harness.stats.statistics import running_estimates
 from harness.stats.verdict import result_rows
 from harness.web.findings import Json
+from harness.web.report_comparison import comparison_data
 
 # For the plots: of one match, and of all together.
 _MOST_POINTS, _ALL_POINTS = 200, 20_000
@@ -38,6 +39,7 @@ def report_data(state: State) -> Json:
             kinds[name] += counts
     return {
         "run": _run(run, state),
+        "comparison": comparison_data(state, numbers),
         "bots": [_bot(bot, kinds[bot.name], thinking[bot.name]) for bot in state.bots.values()],
         "changes": [{"bot": owners[each.name], "time": one_line(each.time)} for each in state.changes],
         "rulings": [
@@ -152,6 +154,7 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int],
         "withheld": tally.withheld_units,
         "margin": tally.margin,
         "shown": tally.last_shown * counts,
+        "listed": tally.shown_count * counts,
         "standIns": [seat.value for seat in pairing.stand_ins],
         # Each point: the units so far, the margin on them, and the ends of its interval.
         "running": [

@@ -79,9 +79,8 @@ def _stamp(state: State, findings: Findings, reader: str) -> str:
 def _batches(state: State) -> Iterator[list[tuple[UnitKey, list[bytes]]]]:
     batch, size = [], 0
     for tally in state.counting:
-        units = range(1, tally.last_shown + 1)
-        lines = state.log.lines_at(place for unit in units for place in tally.places(unit))
-        for unit in units:
+        lines = state.log.lines_at(place for unit in tally.shown_units() for place in tally.places(unit))
+        for unit in tally.shown_units():
             batch.append(((tally.pairing.number, unit), own := list(islice(lines, len(tally.places(unit))))))
             if (size := size + sum(map(len, own))) >= FILE_BYTES:
                 yield batch

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, compress, islice, zip_longest
 
 from harness.runs.state import State
 from harness.runs.tally import Tally
@@ -18,12 +18,12 @@ SELECTED_UNITS = 300
 
 def select(state: State, asked: Collection[UnitKey], faulty: Iterable[UnitKey]) -> dict[UnitKey, list[bytes]]:
     """The units that were asked for, and as many others as fit, with their deals' lines."""
-    shown = {tally.pairing.number: tally.last_shown for tally in state.counting}
-    may_fit = sum(tally.units * len(tally.pairing.rooms) for tally in state.counting) <= MOST_DEALS
+    shown = {tally.pairing.number: tally.shown_count for tally in state.counting}
+    may_fit = sum(tally.shown_count * len(tally.pairing.rooms) for tally in state.counting) <= MOST_DEALS
     room = sum(shown.values()) if may_fit else max(SELECTED_UNITS, len(shown))
     each = room if may_fit else room // len(shown) + 1
     swings = _in_turn(_biggest_swings(tally, each) for tally in state.counting)
-    firsts = _in_turn([(match, unit + 1) for unit in range(min(last, each))] for match, last in shown.items())
+    firsts = _in_turn([(t.pairing.number, unit) for unit in islice(t.shown_units(), each)] for t in state.counting)
     # The same iterator three times: three swings for each of the others.
     ranked = dict.fromkeys(_in_turn([swings, swings, swings, firsts, dict.fromkeys(faulty)]))
 
@@ -40,7 +40,8 @@ def select(state: State, asked: Collection[UnitKey], faulty: Iterable[UnitKey]) 
 def _biggest_swings(tally: Tally, count: int) -> Iterator[UnitKey]:
     """To each side in turn, or the winner's worst would be left out."""
     margins = tally.margins
-    ends = (pick(count, range(tally.units), key=margins.__getitem__) for pick in (heapq.nlargest, heapq.nsmallest))
+    picks = heapq.nlargest, heapq.nsmallest
+    ends = (pick(count, compress(range(tally.units), margins), key=margins.__getitem__) for pick in picks)
     return _in_turn([(tally.pairing.number, place + 1) for place in end] for end in ends)
 
 

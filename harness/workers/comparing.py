@@ -9,7 +9,7 @@ from harness.referee.table import Table
 from harness.rules import Contract, Deal, Format
 from harness.rules.formats import UnitScore
 from harness.runs.comparison import twin_tables
-from harness.runs.lines import ChangedCall, DealRecord, Line, Recheck, Ties
+from harness.runs.lines import BySeat, ChangedCall, DealRecord, Line, Recheck, Thinking, Ties
 from harness.runs.log import encode
 from harness.workers.rooms import MatchRoom, play_rooms, start_bots
 from harness.workers.slices import Emit, Slice
@@ -74,7 +74,8 @@ class ComparisonSlice:
         )
 
     def _ties_line(self, boards: Sequence[Auctions]) -> Ties:
-        return Ties(self._match.pairing.number, [board[0].unit for board in boards])
+        thinking = [_thinking(tables) for tables in zip(*boards, strict=True)]
+        return Ties(self._match.pairing.number, [board[0].unit for board in boards], thinking)
 
     async def _score_double_dummy(self, boards: Sequence[Auctions]) -> None:
         for board in boards:
@@ -112,3 +113,9 @@ class ComparisonSlice:
 
     def _log(self, lines: Sequence[Line]) -> None:
         self._emit(list(map(encode, lines)))
+
+
+def _thinking(tables: Sequence[Table]) -> BySeat[Thinking]:
+    """Each seat's time over all those tables of one room."""
+    seats = ([seconds for table in tables for seconds in table.times.actions[seat]] for seat in range(4))
+    return BySeat(*[Thinking(len(times), round(sum(times), 6), round(max(times, default=0), 6)) for times in seats])

@@ -9,7 +9,7 @@ from harness.rules import Format, Play, Seat, Side
 from harness.rules.formats import UnitScore
 from harness.runs.state import State
 from harness.solver import double_dummy_cards, tricks_after_each_card
-from harness.stats.matches import result_json
+from harness.stats.results import result_json
 from tests.bots.classes import BEGINNER, seats
 from tests.formats.runs import write_run
 from tests.support import ROOT, command, log_lines

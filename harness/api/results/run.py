@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from harness.api.results.base import Result
+from harness.api.results.comparison import ComparisonFields, SequentialTest, TuningFields
 from harness.api.results.deal import PlayedDeal
 from harness.runs.state import State
 
@@ -23,15 +24,6 @@ class Standing(Result):
     """Only where it has one."""
     withdrawn: bool
     """Only where it was withdrawn during a Swiss."""
-
-
-class SequentialTest(Result):
-    """Where the test of `sprt` stands. `llr` is its log-likelihood ratio."""
-
-    low: float
-    high: float
-    llr: float
-    decision: Literal["low", "high"] | None
 
 
 class Match(Result):
@@ -85,8 +77,8 @@ class RubberResult(Result):
     totals: Totals
 
 
-class RunFields:
-    """The keys of a run's `--json`."""
+class RunFields(ComparisonFields, TuningFields):
+    """The keys of a run's `--json`. A run of `compare` or `tune` has its own, and no standings or matches."""
 
     standings: list[Standing]
     matches: list[Match]
@@ -105,7 +97,7 @@ class RunFields:
 
 
 class RunResult(Result, RunFields):
-    """What `match`, `tournament` and `play` print under `--json`."""
+    """What a command that plays prints under `--json`."""
 
 
 class Run(RunFields):
@@ -118,7 +110,7 @@ class Run(RunFields):
 
     @cached_property
     def _result(self) -> RunResult:
-        from harness.stats.matches import result_json
+        from harness.stats.results import result_json
 
         return RunResult(result_json(self._state))
 

@@ -2,12 +2,13 @@
 /* The page of one unit: the replay of one of its deals, and its rooms side by side. */
 
 import { address, follow, matchAddress, placeOf, unitAddress, whole } from "./address.js";
+import { otherVersionLink } from "./comparison.js";
 import { lastList, listAddress, revealRowOnReturn } from "./list.js";
 import { clipped, note } from "./parts.js";
 import { roomRecord } from "./records.js";
 import { replay } from "./replay.js";
 import { roomResult, scored, swing } from "./results.js";
-import { isRubber, matches, matchName, matchOf, pairAt, roomName, run, runName, SEATS, unitName } from "./run.js";
+import { data, isRubber, matches, matchName, matchOf, pairAt, roomName, run, runName, SEATS, unitName } from "./run.js";
 import { unfold } from "./story.js";
 import { number } from "./text.js";
 import { partsPaper } from "./values.js";
@@ -24,11 +25,13 @@ function turn(key, name, href) {
 function neighbours(unit) {
   const { rows, isChosen } = lastList;
   const at = rows.findIndex((row) => row.match === unit.match && row.unit === unit.unit);
-  const inList = at >= 0 && isChosen;
+  // A comparison lacks most boards, so its neighbours are always those of the list.
+  const inList = at >= 0 && (isChosen || Boolean(data.comparison));
   /** @param {string} key @param {number} steps */
   function toUnit(key, steps) {
     const next = unit.unit + steps;
     if (inList) return rows[at + steps] && turn(key, unitName(rows[at + steps]), unitAddress(rows[at + steps]));
+    if (data.comparison) return null;
     const name = `${steps < 0 ? "Previous" : "Next"} ${run.unitNoun}`;
     return next > 0 && next <= matchOf(unit).shown && turn(key, name, unitAddress({ match: unit.match, unit: next }));
   }
@@ -100,6 +103,7 @@ export function unitPage(unit, place) {
       ".unit-head",
       el("h1", unitName(unit)),
       el("span.margin", swing(unit, unit.margin, { inFull: true })),
+      otherVersionLink(unit),
       neighbours(unit),
     ),
     el(".rooms", tabs),

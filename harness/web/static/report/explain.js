@@ -140,7 +140,7 @@ const firstCall = (call) => (call[0] === "(" ? ["(", callName(call.slice(1, -1))
 export function explainCard(match) {
   const found = data.explained[match.number];
   if (!found) return null;
-  const isPartial = found.units < match.units;
+  const isPartial = found.units < Math.min(match.units, match.listed);
   /** @type {Link} */
   const link = (filters) => matchAddress(match, { ...filters, first: isPartial && found.units });
   const wasPlayed = found.play.lead.home.contracts + found.play.lead.away.contracts > 0;

@@ -6,7 +6,7 @@ import { columnsFor, sortedBy } from "./columns.js";
 import { inWords, menusFor, ourTeam, testFor, understood, WORDED_KEYS } from "./filters.js";
 import { goToForm, leastField, menuField, pager } from "./list-controls.js";
 import { filesAdvice, grid, note, notice } from "./parts.js";
-import { bots, MARGIN, matches, matchOf, PARTS, run, teamName } from "./run.js";
+import { bots, data, MARGIN, matches, matchOf, PARTS, run, teamName } from "./run.js";
 import { capital, number, plural, signed, sum } from "./text.js";
 import { el, fill } from "./widget.js";
 
@@ -144,11 +144,11 @@ export function unitList(rows, match, place) {
       element.querySelector(/** @type {"button"} */ (`[data-focus=${focused}]`))?.focus({ preventScroll: true });
   }
 
-  const played = sum((match ? [match] : matches).map((each) => each.shown));
+  const played = sum((match ? [match] : matches).map((each) => each.listed));
   const home = match ? teamName(match, 0) : "The first bot of a match";
   const element = el(
     "section.card.list",
-    el(".list-head", el("h2", `${capital(run.unitNoun)}s`), goToForm(goTo)),
+    el(".list-head", el("h2", data.comparison ? "Boards that differ" : `${capital(run.unitNoun)}s`), goToForm(goTo)),
     rows.length < played &&
       notice(`This page holds ${number(rows.length)} of ${plural(played, run.unitNoun)}. `, filesAdvice()),
     panel,

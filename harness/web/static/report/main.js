@@ -23,8 +23,10 @@ async function pageAt(place) {
   const wasPlayed = match && number > 0 && number <= match.shown;
   const unit = wasPlayed && (await findUnit(match.number, number));
   if (unit) return unitPage(unit, place);
-  const page = match && matches.length > 1 ? matchPage(match, place) : runPage(place);
+  const page = match && matches.length > 1 && !data.comparison ? matchPage(match, place) : runPage(place);
   if (!place.unit) return page;
+  if (wasPlayed && data.comparison && !data.files)
+    return { ...page, content: [notice("Both versions bid that board alike, so it was not kept."), page.content] };
   const why = wasPlayed
     ? [`This page holds only some ${run.unitNoun}s, and not that one. `, filesAdvice()]
     : `No such ${run.unitNoun} counts in this run.`;

@@ -15,6 +15,13 @@ function status(match) {
   return badge(match.units ? `${number(match.units)} of ${number(run.count)} played` : "not started", "warning");
 }
 
+/** @param {string[][]} rows */
+export const verdictList = (rows) =>
+  el(
+    "dl.verdict",
+    rows.map(([label, text]) => [el("dt", label), el("dd", text)]),
+  );
+
 /** @param {Match} match */
 export function matchCard(match) {
   const { result } = match;
@@ -40,11 +47,7 @@ export function matchCard(match) {
     "section.card.match",
     el(".scoreline", team(0), margin, team(1)),
     el("p.match-status", status(match)),
-    result &&
-      el(
-        "dl.verdict",
-        result.verdict.map(([label, text]) => [el("dt", label), el("dd", text)]),
-      ),
+    result && verdictList(result.verdict),
     match.units > 1 && plot(match),
   );
 }

@@ -3,6 +3,7 @@
 
 import { accuracyCard, botsCard } from "./bots.js";
 import { columnsFor, sortedBy } from "./columns.js";
+import { comparisonCards } from "./comparison.js";
 import { explainAdvice, explainCard } from "./explain.js";
 import { conductCard } from "./faults.js";
 import { unitList } from "./list.js";
@@ -27,7 +28,7 @@ function heading(finder) {
     ],
     settings.swiss && `Swiss of ${plural(settings.swiss, "round")}`,
     settings.knockout && `knockout of ${settings.knockout}`,
-    `${settings.sprt ? "up to " : ""}${plural(run.count, run.unitNoun)}${matches.length > 1 ? " a match" : ""}`,
+    `${settings.sprt ? "up to " : ""}${plural(run.count, run.unitNoun)}${matches.length > 1 && !data.comparison ? " a match" : ""}`,
     Number.isNaN(started.getTime())
       ? run.started
       : started.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
@@ -89,9 +90,10 @@ function listing(match, place) {
   const element = el(".stack", card(title, note("Loading…")));
   const ready = allRows().then((all) => {
     const rows = match ? all.filter((row) => row.match === match.number) : all;
-    const list = (match ? [match] : matches).some((each) => each.shown) ? unitList(rows, match, place) : null;
+    const list = (match ? [match] : matches).some((each) => each.listed) ? unitList(rows, match, place) : null;
     const none = match?.counts === false ? "They stay in the log, and count nowhere." : "Nothing has been played yet.";
-    fill(element, swingsCard(rows, !match), list?.element ?? card(title, note(none)));
+    const swings = !data.comparison && swingsCard(rows, !match);
+    fill(element, swings, list?.element ?? card(title, note(data.comparison ? "No board differs." : none)));
     return list;
   });
   let isNew = true;
@@ -110,7 +112,9 @@ function listing(match, place) {
 
 /** @param {Place} place @returns {Page} */
 export function runPage(place) {
-  const only = matches.length === 1 && matches[0].counts ? matches[0] : undefined;
+  const { comparison } = data;
+  const shown = comparison ? matches.filter((match) => match.counts) : matches;
+  const only = shown.length === 1 && shown[0].counts ? shown[0] : undefined;
   const { element, enter, finder } = listing(only, place);
   const content = [
     heading(finder),
@@ -121,11 +125,12 @@ export function runPage(place) {
         " carries on.",
       ),
     data.withheld > 0 && note(`Left out: ${plural(data.withheld, "deal")} that another match has yet to play.`),
-    only && [matchCard(only), explainCard(only), explainAdvice(only)],
+    comparison ? comparisonCards(comparison) : only && matchCard(only),
+    only && only.listed > 0 && [explainCard(only), explainAdvice(only)],
     data.bracket.length > 0 && bracketCard(),
-    !run.oneTable && el(bots.length > 6 ? ".stack" : ".pair", standingsCard(), crossTable()),
+    !run.oneTable && !comparison && el(bots.length > 6 ? ".stack" : ".pair", standingsCard(), crossTable()),
     data.rulings.length > 0 && rulingsCard(),
-    !only && matchTiles(),
+    !only && !comparison && matchTiles(),
     data.analysis && accuracyCard(data.analysis),
     element,
     conductCard(),

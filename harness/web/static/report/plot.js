@@ -5,13 +5,18 @@ import { MARGIN, run, teamName } from "./run.js";
 import { number, plural, signed } from "./text.js";
 import { el, svg } from "./widget.js";
 
-/** Round numbers from low to high, at most about `count` of them. @param {number} low @param {number} high @param {number} count */
-function ticks(low, high, count) {
-  const rough = Math.max(1, (high - low) / count);
+/**
+ * Round numbers from low to high, at most about `count` of them, and at least `finest` apart.
+ * @param {number} low @param {number} high @param {number} count
+ */
+export function ticks(low, high, count, finest = 1) {
+  const rough = Math.max(finest, (high - low) / count);
   const step =
     [1, 2, 5, 10].map((digit) => digit * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough) ?? rough;
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) =>
+    Number(((first + n) * step).toPrecision(12)),
+  );
 }
 
 /** @param {number[]} point */

@@ -43,8 +43,12 @@ export const teamName = (match, team) =>
   run.oneTable ? ["North-South", "East-West"][team] : bots[match.players[team]].name;
 /** @param {Match} match */
 export const matchName = (match) => `${pairAt(match, 0, "NS")} v ${pairAt(match, 0, "EW")}`;
-export const runName = () =>
-  matches.length === 1 ? matchName(matches[0]) : `Tournament of ${plural(bots.length, "bot")}`;
+export function runName() {
+  const { comparison } = data;
+  if (comparison?.search) return `Tuning ${bots[comparison.old].name}`;
+  if (comparison) return `${bots[comparison.new].name} compared with ${bots[comparison.old].name}`;
+  return matches.length === 1 ? matchName(matches[0]) : `Tournament of ${plural(bots.length, "bot")}`;
+}
 
 /** @param {Match} match */
 export const roundName = (match) =>

@@ -67,6 +67,8 @@ interface Match {
   /** Units that were played after those, and whose deals this page lacks. */
   withheld: number;
   shown: number;
+  /** How many of the `shown` units have deals. A comparison's ties have none. */
+  listed: number;
   margin: number;
   running: number[][];
   result: { scores: number[]; forfeits: number[]; better: number | null; verdict: [string, string][] } | null;
@@ -115,7 +117,47 @@ type Ruling = {
   owes: number[];
 };
 
+interface CallGroup {
+  auction: string[];
+  new: string;
+  old: string;
+  boards: number;
+  margin: number;
+  examples: { unit: number; board: number; margin: number }[];
+}
+
+type VariedOption = { key: string; choices: string[]; low: number | null; high: number | null };
+
+/** As in `tune --json`, but with its values in the order of the search's options. */
+interface TriedSetting {
+  options: string[];
+  boards: number;
+  differing: number;
+  mean: number | null;
+  interval: number[] | null;
+  faults: number;
+}
+
+type Search = { options: VariedOption[]; tried: TriedSetting[] };
+
+/** What harness/web/report_comparison.py writes. `tune` has a `result` once its search has ended. */
+interface Comparison {
+  new: number;
+  old: number;
+  search: Search | null;
+  result: {
+    matches: number[];
+    title: string;
+    units: number;
+    verdict: [label: string, text: string][];
+    lost: CallGroup[];
+    won: CallGroup[];
+    running: number[][];
+  } | null;
+}
+
 interface ReportData {
+  comparison: Comparison | null;
   run: {
     id: string;
     harness: string;
