@@ -61,12 +61,21 @@ def check(
     return checked
 
 
-def new_bot(folder: StrPath, *, lang: str = "python") -> Path:
-    """Writes a small bot that plays at once, and gives the file that holds its two decisions."""
-    from harness.workbench.starters import DECISIONS, language_named, write_starter
+def new_bot(folder: StrPath, *, lang: str | None = None, from_: str | None = None) -> Path:
+    """Writes a bot's project, and returns the first file to edit.
 
-    write_starter(language := language_named(str(lang)), as_path(folder))
-    return as_path(folder) / DECISIONS[language]
+    It is a small bot in the language `lang`, by default Python, or an adapter that seats the program `from_`.
+    """
+    from harness.workbench.starters import ADAPTERS, DECISIONS, adapter_named, language_named, write_starter
+
+    if from_ is None:
+        starter = language_named("python" if lang is None else str(lang))
+    elif lang is None:
+        starter = adapter_named(str(from_))
+    else:
+        raise InputError("Give --lang or --from, not both: an adapter has a language of its own.")
+    write_starter(starter, as_path(folder))
+    return as_path(folder) / (DECISIONS[starter] if from_ is None else ADAPTERS[starter].main_file)
 
 
 def explain(run: StrPath, *, bot: str | None = None, progress: bool = True) -> Explanation:

@@ -1,14 +1,13 @@
 """The commands for a bot's author."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from harness.cli.events import Options, RunFolder
-from harness.common.text import one_line, say
+from harness.common.text import say
 
 
 def check(
@@ -36,18 +35,19 @@ def check(
 
 def new_bot(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder, which gives the bot its name.")],
-    lang: Annotated[str, typer.Option(metavar="LANGUAGE", help="python, go, node, java, rust or cpp.")] = "python",
+    lang: Annotated[
+        str | None, typer.Option(metavar="LANGUAGE", help="python (the default), go, node, java, rust or cpp.")
+    ] = None,
+    program: Annotated[
+        str | None, typer.Option("--from", metavar="NAME", help="Write an adapter that seats this program: llm.")
+    ] = None,
 ) -> None:
-    """Write a small bot that plays at once, in the language of your choice."""
+    """Write a small bot that plays at once, in the language of your choice, or one that seats another program."""
     from harness import api
-    from harness.workbench.starters import bot_name
+    from harness.workbench.starters import ADAPTERS, adapter_named, next_steps
 
-    decisions = api.new_bot(folder, lang=lang)
-    # A bare word could be taken for a house robot, or for NAME=SPEC.
-    path = str(folder) if folder.is_absolute() or folder.parts[:1] in ((), ("..",)) else f"./{folder}"
-    spec = one_line(shlex.quote(path))
-    print(f"Wrote {bot_name(folder)}. Its two decisions are in {one_line(str(decisions))}. Next:\n")
-    print(f"  bridge-harness check {spec}\n  bridge-harness match {spec} beginner")
+    main_file = api.new_bot(folder, lang=lang, from_=program)
+    print(next_steps(folder, main_file, None if program is None else ADAPTERS[adapter_named(program)]))
 
 
 def explain(

@@ -14,12 +14,14 @@ class Action:
     """A call or a card, with what the bot says about it.
 
     A call's `explanation` and `meaning` go to the opponents and the log, never to partner. A `note` goes to the log.
+    `usage` is what the action cost, in the bot's own units, such as `{"tokens": 812}`. No seat sees it.
     """
 
     choice: Call | Card
     explanation: str = ""
     note: str = ""
     meaning: Meaning | None = None
+    usage: Mapping[str, float] | None = None
 
 
 class Subscription(Enum):

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
@@ -156,14 +156,25 @@ def _encode(answer: object) -> bytes:
         return _BARE[choice]
     if not isinstance(action.meaning, Meaning | None):
         raise TypeError(f"a meaning is a Meaning, such as Meaning(points=(15, 17)), not {action.meaning!r:.80}")
-    return _encode_action(choice, action.explanation[:LONGEST_EXPLANATION], action.note[:LONGEST_NOTE], action.meaning)
+    explanation, note = action.explanation[:LONGEST_EXPLANATION], action.note[:LONGEST_NOTE]
+    return _encode_action(
+        choice, explanation, note, action.meaning, _encode_usage(action.usage) if action.usage else b""
+    )
+
+
+def _encode_usage(usage: Mapping[str, float]) -> bytes:
+    try:
+        amounts = {encodable(key): float(amount) for key, amount in usage.items()}
+    except (AttributeError, TypeError, ValueError):
+        raise TypeError(f'usage has a number for each name, as in {{"tokens": 812}}, not {usage!r:.80}') from None
+    return pb.Action(usage=amounts).SerializeToString(deterministic=True)
 
 
 @lru_cache(maxsize=1024)
-def _encode_action(choice: Call | Card, explanation: str, note: str, meaning: Meaning | None) -> bytes:
+def _encode_action(choice: Call | Card, explanation: str, note: str, meaning: Meaning | None, usage: bytes) -> bytes:
     """An encoded `Actions` that holds one action. It is cached, because most bots repeat a few explanations."""
     words = pb.Action(explanation=cut(explanation, LONGEST_EXPLANATION), note=cut(note, LONGEST_NOTE))
-    details = words.SerializeToString() + (_encode_meaning(meaning) if meaning else b"")
+    details = words.SerializeToString() + (_encode_meaning(meaning) if meaning else b"") + usage
     # A bare entry is a byte of tag, a byte of length, and the action.
     return wire.field(pb.Actions.ACTIONS_FIELD_NUMBER, _BARE[choice][2:] + details)
 

@@ -45,6 +45,12 @@ def test_an_unknown_language(tmp_path):
     assert not (tmp_path / "bot").exists()
 
 
+def test_an_unknown_adapter_or_one_with_a_language(tmp_path):
+    assert "Did you mean 'llm'?" in command("new-bot", tmp_path / "bot", "--from", "lm", status=2).stderr
+    assert "not both" in command("new-bot", tmp_path / "bot", "--from", "llm", "--lang", "go", status=2).stderr
+    assert not (tmp_path / "bot").exists()
+
+
 def test_a_missing_toolchain_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     write_starter("java", tmp_path)
