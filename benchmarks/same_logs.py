@@ -109,6 +109,9 @@ if __name__ == "__main__":
         os.chdir(scratch)
         for name in sys.argv[2:] or RUNS:
             theirs, ours = (json.loads(play(*each)) for each in ((other, name, name), (OURS, name, f"{name}-ours")))
+            for match in theirs.get("matches", ()):  # These follow from the scores, by a method that may change.
+                for key in ("interval", "better", "stderr"):
+                    match.pop(key, None)
             before = comparable(name)
             is_same = within(ours, theirs) == theirs and within(comparable(f"{name}-ours"), before) == before
             run(OURS, "verify", name)
