@@ -43,25 +43,28 @@ class Beginner(Bot):
 
 def bids_of(turn: Turn) -> tuple[list[Call], list[Call]]:
     """The bids so far: this seat's, and its partner's."""
-    bids = [(seat, call) for seat, call in turn.auction if call.is_bid]
-    return [bid for seat, bid in bids if seat is turn.seat], [bid for seat, bid in bids if seat is turn.seat.partner]
+    calls = turn.auction.calls
+    mine, partners = calls[len(calls) % 4 :: 4], calls[(len(calls) + 2) % 4 :: 4]
+    return [call for call in mine if call.is_bid], [call for call in partners if call.is_bid]
 
 
 def opponents_have_overbid(turn: Turn) -> bool:
     """Whether the opponents have bid more than our side's points leave room for."""
     bid = turn.auction.last_bid
+    if bid is None or bid.level < 3:
+        return False
     ours = turn.hand.high_card_points + (8 if bids_of(turn)[1] else 0)
-    return bid is not None and bid.level >= 3 and ours >= {3: 16, 4: 12, 5: 9}.get(bid.level, 7)
+    return ours >= {3: 16, 4: 12, 5: 9}.get(bid.level, 7)
 
 
 def suitable_bids(turn: Turn) -> list[Action]:
     """The bids that suit the hand, best first; some may no longer be legal."""
     hand, points = turn.hand, turn.hand.high_card_points
     mine, partners = bids_of(turn)
+    if not partners and (mine or points < 12):
+        return []
     longest = max(SUITS, key=lambda suit: len(hand[suit]))
     if not partners:
-        if mine or points < 12:
-            return []
         if 15 <= points <= 17 and hand.is_balanced:
             return [NOTRUMP_OPENING]
         levels = (1, 2) if len(hand[longest]) >= 5 else (1,)

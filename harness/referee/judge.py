@@ -17,6 +17,7 @@ from harness.runs.lines import Fault
 # In bytes: gRPC's usual limit, and room for each action's texts beyond it.
 _RESPONSE_SIZE = 4 << 20
 _ACTION_SIZE = 2 * LONGEST_NOTE + LONGEST_EXPLANATION
+_LONGEST_CACHED = 512
 
 
 class Malformed(Exception):
@@ -25,23 +26,49 @@ class Malformed(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """An `Action` of the protocol, in a class that is quicker to read."""
+    """An `Action` of the protocol, with its texts cut to size. `move` is None unless it names a call or a card."""
 
     call: int
     card: int
-    explanation: str
+    move: Move | None
     note: str
     error: str
-    # An encoded `Meaning`, or nothing.
-    meaning: bytes
 
     @classmethod
     def of(cls, action: pb.Action) -> "Action":
-        meaning = b""
-        if action.HasField("meaning"):
-            action.meaning.DiscardUnknownFields()  # They could be of any size.
-            meaning = action.meaning.SerializeToString()
-        return cls(action.call, action.card, action.explanation, action.note, action.error, meaning)
+        note, error = action.note, action.error
+        return cls(action.call, action.card, _move(action), cut(note, LONGEST_NOTE), error and cut(error, LONGEST_NOTE))
+
+
+def _move(action: pb.Action) -> Move | None:
+    if card := CARD.get(action.card):
+        return Move(card)
+    if (call := CALL.get(action.call)) is None:
+        return None
+    explanation = cut(action.explanation, LONGEST_EXPLANATION)
+    if not action.HasField("meaning"):
+        return Move(call, explanation)
+    action.meaning.DiscardUnknownFields()  # They could be of any size.
+    meaning, words, warning = _judge_meaning(action.meaning.SerializeToString())
+    return Move(call, explanation or words, meaning, warning)
+
+
+@lru_cache(4096)
+def _judge_meaning(encoded: bytes) -> tuple[Meaning | None, str, str]:
+    """What is possible of a meaning; that in words; and a warning about the rest, if there is any."""
+    meaning, dropped = without_impossible(read_meaning_message(pb.Meaning.FromString(encoded)))
+    return meaning or None, str(meaning), dropped and f"no hand fits its meaning, so this was dropped: {dropped}"
+
+
+def _read_action(action: pb.Action) -> Action:
+    encoded = action.SerializeToString()
+    return _read_short_action(encoded) if len(encoded) <= _LONGEST_CACHED else Action.of(action)
+
+
+@lru_cache(4096)
+def _read_short_action(encoded: bytes) -> Action:
+    """It is cached, because most bots repeat a few explanations and notes."""
+    return Action.of(pb.Action.FromString(encoded))
 
 
 # A call or a card without words takes four bytes of `Actions`, and most responses hold nothing else.
@@ -74,7 +101,7 @@ def read_actions(data: bytes, turns: int) -> list[Action]:
     response = _parse(data, turns)
     actions = response.actions.actions
     if len(actions) == turns:
-        return list(map(Action.of, actions))
+        return list(map(_read_action, actions))
     if response.HasField("actions"):
         raise Malformed(f"sent {plural(len(actions), 'action')} for {plural(turns, 'turn')}")
     sent = "Ready" if response.HasField("ready") else "an empty response"
@@ -95,27 +122,11 @@ def read_acknowledgement(data: bytes) -> str:
 def check(table: Table, action: Action) -> Move | Fault:
     """The action as a legal move at that table, or else the fault that it is."""
     if action.error:
-        return _fault(table, "error", cut(action.error, LONGEST_NOTE))
-    if table.play is not None:
-        if (card := CARD.get(action.card)) is None:
-            return _malformed(table, action)
-        return Move(card) if card in table.play.legal_cards else _illegal(table, card)
-    if (call := CALL.get(action.call)) is None:
+        return _fault(table, "error", action.error)
+    if action.move is None or bool(action.card) != (table.play is not None):
         return _malformed(table, action)
-    if call not in table.auction.legal_calls:
-        return _illegal(table, call)
-    explanation = action.explanation and cut(action.explanation, LONGEST_EXPLANATION)
-    if not action.meaning:
-        return Move(call, explanation)
-    meaning, words, warning = _judge_meaning(action.meaning)
-    return Move(call, explanation or words, meaning, warning)
-
-
-@lru_cache(4096)
-def _judge_meaning(encoded: bytes) -> tuple[Meaning | None, str, str]:
-    """What is possible of a meaning; that in words; and a warning about the rest, if there is any."""
-    meaning, dropped = without_impossible(read_meaning_message(pb.Meaning.FromString(encoded)))
-    return meaning or None, str(meaning), dropped and f"no hand fits its meaning, so this was dropped: {dropped}"
+    is_legal = action.card in table.packed.legal if table.packed else action.move.choice in table.auction.legal_calls
+    return action.move if is_legal else _illegal(table, action.move.choice)
 
 
 def _illegal(table: Table, choice: Call | Card) -> Fault:

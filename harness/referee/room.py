@@ -277,7 +277,7 @@ class Room:
                 self._charge_turn(player, table, "timeout", overrun.detail, overrun.rule)
                 continue
             if action.note:
-                table.notes[table.action_number] = cut(action.note, LONGEST_NOTE)
+                table.notes[table.action_number] = action.note
             verdict = judge.check(table, action)
             if isinstance(verdict, Fault):
                 self._charge(table, verdict, is_breakdown=False)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from harness.protocol import wire
+from harness.referee import encoding
 from harness.referee.clock import DealTimes
 from harness.rules import Auction, Call, Card, Contract, Play, Rubber, Seat
 from harness.rules.dealing import Board
@@ -34,8 +35,8 @@ class Table:
     """One deal in progress: its position, and what the log will say of it. In a room, only the room moves it.
 
     `acting` is the hand on turn and `chooser` the seat that decides for it; both are stale once `is_over`.
-    `stand_ins` are the seats that play their partners' contracts. `hands`, `auction_codes` and `packed` are the
-    position in the protocol's numbers, so that a view is mostly a joining of bytes. Lists of four go from North
+    `stand_ins` are the seats that play their partners' contracts. `hands`, `auction_codes`, `packed` and the
+    `encoded_` fields are in the protocol's form, so that a view is a joining of bytes. Lists of four go from North
     clockwise.
     """
 
@@ -50,6 +51,9 @@ class Table:
         "contract",
         "deal_id",
         "dummy",
+        "encoded_contract",
+        "encoded_explanations",
+        "encoded_headers",
         "explanations",
         "faults",
         "hands",
@@ -63,8 +67,6 @@ class Table:
         "stand_in",
         "times",
         "unit",
-        "view_common",
-        "view_starts",
         "warnings",
     )
 
@@ -84,6 +86,7 @@ class Table:
         self.seeds = seeds
         self.rubber = rubber
         self.unit = unit
+        self.encoded_headers = encoding.seat_headers(board, deal_id, seeds, rubber)
         self._plays_cards = plays_cards
         self._stand_ins = stand_ins
 
@@ -91,6 +94,9 @@ class Table:
         self.hands = piles_of(board.deal)
         self.auction = Auction(board.dealer)
         self.auction_codes = b""
+        # North-South's and East-West's.
+        self.encoded_explanations = [b"", b""]
+        self.encoded_contract = b""
         self.explanations: dict[int, str] = {}
         # Each call that has a meaning has an explanation too.
         self.meanings: dict[int, Meaning] = {}
@@ -109,10 +115,6 @@ class Table:
         self.notes: dict[int, str] = {}
         self.faults: list[Fault] = []
         self.times = DealTimes()
-
-        # The cache of `view.py`, for all seats and for each. It is emptied when an explanation or the contract arrives.
-        self.view_common = b""
-        self.view_starts = [b""] * 4
 
     @property
     def action_number(self) -> int:
@@ -133,20 +135,21 @@ class Table:
 
     def call(self, call: Call, explanation: str = "", meaning: Meaning | None = None, warning: str = "") -> None:
         """Raises `IllegalCall` and changes nothing, or moves on."""
-        auction = self.auction
+        auction, place = self.auction, len(self.auction_codes)
         auction.add(call)
         if explanation:
-            self.explanations[len(self.auction_codes)] = explanation
-            self.view_starts = [b""] * 4
+            self.explanations[place] = explanation
             if meaning is not None:
-                self.meanings[len(self.auction_codes)] = meaning
+                self.meanings[place] = meaning
+            self.encoded_explanations[self.chooser.index % 2] += encoding.explanation(place, explanation, meaning)
         if warning:
-            self.warnings[len(self.auction_codes)] = warning
+            self.warnings[place] = warning
         self.auction_codes += wire.ONE_BYTE[call.index + 1]
         self.chooser = auction.turn
         if auction.is_over:
             self.contract = contract = auction.contract
-            self.view_common, self.view_starts = b"", [b""] * 4
+            if contract is not None:
+                self.encoded_contract = encoding.finished_auction(self.auction_codes, contract)
             if contract is None or not self._plays_cards:
                 self.is_over = True
             else:

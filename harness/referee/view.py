@@ -5,14 +5,12 @@ hold the result to the library's own parsing. A byte in hex is a field's tag: it
 its wire type.
 """
 
-import struct
 from functools import cache, lru_cache
 
 from harness.protocol import bot_pb2 as pb
-from harness.protocol import codes, wire
+from harness.protocol import wire
 from harness.referee.table import Table
 from harness.rules import Call, Seat
-from harness.rules.meanings import Meaning
 from harness.sdk import Turn
 
 # What comes before a list of each length, and after a view for each count of tricks.
@@ -22,7 +20,6 @@ _TRICKS = [[bytes([0x68, won, 0x70, lost]) for lost in range(14)] for won in ran
 # By the hand that acts, and the number of its choices.
 _CALL_DUE = [[bytes([0x10, seat.index + 1, 0x1A, size]) for size in range(38)] for seat in Seat]
 _CARD_DUE = [[bytes([0x10, seat.index + 1, 0x22, size]) for size in range(14)] for seat in Seat]
-_SEAT_AND_SEED = struct.Struct("<BBBBI").pack
 
 
 def view(table: Table, seat: Seat) -> bytes:
@@ -30,15 +27,17 @@ def view(table: Table, seat: Seat) -> bytes:
     index, hands, play = seat.index, table.hands, table.packed
     if seat is table.stand_in and play and play.played:
         index ^= 2
-    start, hand = table.view_starts[index] or _start(table, index), hands[index]
+    header, hand = table.encoded_headers[index], hands[index]
+    opponents_explanations = table.encoded_explanations[1 - index % 2]
     if play is None or not (played := play.played):
-        if table.contract:
-            return b"".join((start, _HAND[13], hand))
-        return b"".join((start, _HAND[13], hand, _AUCTION[len(table.auction_codes)], table.auction_codes))
+        auction = table.encoded_contract or _AUCTION[len(table.auction_codes)] + table.auction_codes
+        return b"".join((header, opponents_explanations, auction, _HAND[13], hand))
     dummy, count = hands[table.dummy], len(played)
     return b"".join(
         (
-            start,
+            header,
+            opponents_explanations,
+            table.encoded_contract,
             _HAND[len(hand)],
             hand,
             _DUMMY[len(dummy)],
@@ -50,47 +49,6 @@ def view(table: Table, seat: Seat) -> bytes:
             _TRICKS[play.declarer_tricks][play.defender_tricks],
         )
     )
-
-
-def _start(table: Table, seat: int) -> bytes:
-    """The part of a view that seldom changes."""
-    start = (table.view_common or _common(table)) + _SEAT_AND_SEED(0x18, seat + 1, 0x85, 0x01, table.seeds[seat])
-    for place, text in table.explanations.items():
-        if (table.board.dealer.index + place - seat) % 2:  # An opponent's call.
-            start += _explanation(place, text, table.meanings.get(place))
-    table.view_starts[seat] = start
-    return start
-
-
-@lru_cache(4096)
-def _explanation(place: int, text: str, meaning: Meaning | None) -> bytes:
-    """An encoded `View` that holds one explanation."""
-    message = pb.Explanation(call_index=place, text=text, meaning=codes.meaning_message(meaning) if meaning else None)
-    return wire.field(pb.View.EXPLANATIONS_FIELD_NUMBER, message.SerializeToString())
-
-
-def _common(table: Table) -> bytes:
-    """What is the same in every seat's start."""
-    board = table.board
-    common = b"\x08%b\x10%b\x20%c\x28%c" % (
-        wire.varint(table.deal_id),
-        wire.varint(board.number),
-        board.dealer.index + 1,
-        codes.VULNERABILITY_CODE[board.vulnerability],
-    )
-    if contract := table.contract:
-        common += b"\x4a\x08\x08%c\x10%c\x18%c\x20%c%b%b" % (
-            contract.level,
-            codes.STRAIN_CODE[contract.strain],
-            codes.DOUBLING_CODE[contract.doubling],
-            contract.declarer.index + 1,
-            _AUCTION[len(table.auction_codes)],
-            table.auction_codes,
-        )
-    if table.rubber:
-        common += wire.field(pb.View.RUBBER_FIELD_NUMBER, codes.rubber_message(table.rubber).SerializeToString())
-    table.view_common = common
-    return common
 
 
 def turn(table: Table) -> bytes:

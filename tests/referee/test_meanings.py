@@ -52,4 +52,7 @@ def test_the_log_of_bots_that_give_no_meanings_has_no_new_key(tmp_path):
 
 def test_unknown_fields_of_a_meaning_are_not_kept():
     padded = pb.Meaning.FromString(pb.Meaning(forcing=True).SerializeToString() + b"\x7a\x03abc")
-    assert JudgedAction.of(pb.Action(meaning=padded)).meaning == pb.Meaning(forcing=True).SerializeToString()
+    plain = pb.Meaning(forcing=True)
+    first, second = (JudgedAction.of(pb.Action(call=pb.CALL_1C, meaning=each)).move for each in (padded, plain))
+    # The very same object, so the cache holds one entry for both, without the padding.
+    assert first.meaning is second.meaning and first.meaning == Meaning(forcing=True)
