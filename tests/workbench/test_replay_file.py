@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from random import Random
 
 import pytest
@@ -11,7 +12,7 @@ from harness.rules import Call, Card, Hand, Play, Seat
 from harness.sdk import Bot
 from harness.solver import tricks_after_each_card
 from tests.formats.samples import AUCTION, DEAL, HANDS, LIN, OTHER_DEAL, PBN, PLAYED, edited, saved
-from tests.support import command, corpus, write_bot
+from tests.support import ROOT, command, corpus, write_bot
 
 VIEWER = "https://www.bridgebase.com/tools/handviewer.html?"
 
@@ -140,6 +141,12 @@ def write_first(folder):
             def play(self, turn): return turn.legal_cards[0]
     """
     return write_bot(folder / "first.py", source)
+
+
+def test_the_manuals_problems(tmp_path):
+    problems = re.search(r"```\n(\{ A bidding.*?)```", (ROOT / "docs/positions.md").read_text(), re.DOTALL)[1]
+    found = replay(saved(tmp_path, problems), last=True)
+    assert (found.calls, found.lead.same, found.skipped) == ({"decisions": 1, "same": 0}, 1, 0)
 
 
 @pytest.mark.parametrize(("lead", "is_same"), [("cx", True), ("c7", True), ("cj", False), ("dx", False)])
