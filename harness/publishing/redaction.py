@@ -6,7 +6,7 @@ Line types, and the keys of a bot, are copied by name, so that one added later s
 from collections.abc import Iterable, Iterator
 
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from harness.bots.house import SYSTEMS
 from harness.rules.play import tricks_of
@@ -162,5 +162,8 @@ def _own_deal(state: State, deal: DealRecord, name: str) -> DealRecord:
         ],
         faults=[fault for fault in deal.faults if mine[fault.seat.index]],
         times=BySeat(*(time if is_mine else Thinking() for time, is_mine in zip(deal.thinking, mine, strict=True))),
+        usage=BySeat(*(each if is_mine else {} for each, is_mine in zip(astuple(deal.usage), mine, strict=True)))
+        if deal.usage
+        else UNSET,
         seeds=BySeat(*(seed if is_mine else None for seed, is_mine in zip(state.seat_seeds(deal), mine, strict=True))),
     )

@@ -65,6 +65,7 @@ class CardPlayDirector(MatchDirector):
         table, bid = super()._deal(unit, deal_id), self._auctions[unit]
         self._given_calls = deque(moves_of(bid))
         table.notes, table.warnings, table.faults, table.times = bid.notes, bid.warnings, bid.faults, bid.times
+        table.usage = bid.usage
         return table
 
 

@@ -13,6 +13,7 @@ from harness.referee.table import Move, Table
 from harness.rules import Call, Card, IllegalAction
 from harness.rules.meanings import Meaning, without_impossible
 from harness.runs.lines import Fault
+from harness.runs.usage import Amounts, reported_amounts
 
 # In bytes: gRPC's usual limit, and room for each action's texts beyond it.
 _RESPONSE_SIZE = 4 << 20
@@ -33,11 +34,13 @@ class Action:
     move: Move | None
     note: str
     error: str
+    usage: Amounts
 
     @classmethod
     def of(cls, action: pb.Action) -> "Action":
-        note, error = action.note, action.error
-        return cls(action.call, action.card, _move(action), cut(note, LONGEST_NOTE), error and cut(error, LONGEST_NOTE))
+        note, error = cut(action.note, LONGEST_NOTE), action.error and cut(action.error, LONGEST_NOTE)
+        usage = reported_amounts(action.usage) if action.usage else ()
+        return cls(action.call, action.card, _move(action), note, error, usage)
 
 
 def _move(action: pb.Action) -> Move | None:

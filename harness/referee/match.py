@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 
+from msgspec import UNSET
+
 from harness.config.options import Settings
 from harness.referee.director import Director
 from harness.referee.given_auction import given_calls
@@ -11,7 +13,7 @@ from harness.referee.table import Move, Table
 from harness.rules import Contract, Deal, Seat
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore
-from harness.runs.lines import DealRecord, Fault, Pairing, team_at
+from harness.runs.lines import BySeat, DealRecord, Fault, Pairing, team_at
 
 
 class FaultCount:
@@ -149,6 +151,7 @@ def deal_record(table: Table, pairing: Pairing, room: str, tricks: int | None, s
         table.times.thinking(),
         meanings=table.meanings,
         warnings=table.warnings,
+        usage=BySeat(*(table.usage.get(seat, {}) for seat in Seat)) if table.usage else UNSET,
         round=pairing.round,
         match=pairing.number,
         room=room,

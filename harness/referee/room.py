@@ -17,10 +17,12 @@ from harness.referee import judge
 from harness.referee.batching import count_that_fits
 from harness.referee.clock import DEAL_TIME
 from harness.referee.director import Director
+from harness.referee.meter import Meter
 from harness.referee.player import Answers, Failure, Player
 from harness.referee.table import Move, Table
 from harness.rules import Seat
 from harness.runs.lines import Fault
+from harness.runs.usage import add_usage
 
 _FEW_TABLES = 512
 # Seconds that bots may take and still count as quick: to begin with, for each request, and for each turn in it.
@@ -45,6 +47,8 @@ class Room:
         self.last_deal_id = last_deal_id
         # In the order of their units.
         self.tables: list[Table] = []
+        # Set for each slice of a run that has a budget.
+        self.meter: Meter | None = None
         self._seats, self._settings = seats, settings
         self._director = Director()
         self._last_asked = Seat.WEST
@@ -224,7 +228,11 @@ class Room:
             await self._ask_together(player, tables[:count])
             return await self._ask_together(player, tables[count:])
         limit = player.clock.turn_limit(table.times for table in tables) if player.clock.is_timed else None
+        if self.meter:
+            await self.meter.begin_request()
         reply = await player.ask(turns, limit)
+        if self.meter:
+            self.meter.end_request(reply.actions if isinstance(reply, Answers) else ())
         if isinstance(reply, Answers):
             self._apply(player, tables, reply)
             return False
@@ -269,6 +277,8 @@ class Room:
         is_plain = not clock.is_timed and not self._director.is_scripted
         for table, action in zip(tables, answers.actions, strict=True):
             times = table.times
+            if action.usage:
+                add_usage(table.usage.setdefault(player.seat, {}), action.usage)
             # Most actions are legal cards with nothing attached, and this is the referee's innermost loop.
             if is_plain and not (times.carried or action.note or action.error) and table.play_code(action.card):
                 times.actions[seat].append(seconds)

@@ -14,6 +14,7 @@ from harness.rules.meanings import Meaning
 from harness.rules.packed import PackedPlay
 from harness.rules.play import packed_of
 from harness.runs.lines import Fault, chooser_of
+from harness.runs.usage import Usage
 
 
 class Move(NamedTuple):
@@ -67,6 +68,7 @@ class Table:
         "stand_in",
         "times",
         "unit",
+        "usage",
         "warnings",
     )
 
@@ -101,6 +103,7 @@ class Table:
         # Each call that has a meaning has an explanation too.
         self.meanings: dict[int, Meaning] = {}
         self.warnings: dict[int, str] = {}
+        self.usage: dict[Seat, Usage] = {}
         self.chooser = board.dealer
         self.is_over = False
         self.contract: Contract | None = None

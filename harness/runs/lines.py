@@ -15,6 +15,7 @@ from harness.rules.cards import DECK
 from harness.rules.dealing import ALGORITHM, Board, Dealing, seed_hash
 from harness.rules.meanings import Meaning
 from harness.runs.meanings import MeaningRecord, meaning_record, recorded_meaning
+from harness.runs.usage import Usage
 
 T = TypeVar("T")
 # The format version of a new log, and the newest that can be read.
@@ -377,6 +378,8 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
     warnings: list[Remark] | UnsetType = UNSET
     faults: Sequence[Fault]
     times: BySeat[Thinking] | None = field(name="thinking", default=None)
+    # Each seat's sums of what its bot reported. It is absent where none reported any.
+    usage: BySeat[Usage] | UnsetType = UNSET
     # The seeds of an entrant's own views, in the copy that it is sent.
     seeds: BySeat[Annotated[int, Meta(ge=0, lt=1 << 32)] | None] | UnsetType = UNSET
 
@@ -489,6 +492,8 @@ class Ties(Line, tag="ties"):
     units: list[int]
     # For each room, in score-card order: its seats' times over all these boards.
     thinking: list[BySeat[Thinking]] = []
+    # What each entrant reported on them.
+    usage: dict[str, Usage] | UnsetType = UNSET
 
 
 class ChangedCall(Struct, frozen=True):
@@ -526,6 +531,18 @@ class BotLoaded(Line, tag="bot_loaded"):
 
     name: str
     files: Mapping[str, str]
+
+
+class Budget(Line, tag="budget"):
+    """The most that all bots together may report, by name. It holds until the next such line."""
+
+    limits: Usage
+
+
+class Spent(Line, tag="spent"):
+    """What bots have just reported under the budget's names, whether or not its deals ever end."""
+
+    usage: Usage
 
 
 class Round(Line, tag="round"):
@@ -570,4 +587,4 @@ class Ruling(Line, tag="ruling"):
         return seed_hash(self.seed.encode(errors="replace").decode()) if self.seed else self.seed_hash
 
 
-Entry = DealRecord | MatchEnd | Ties | Recheck | BotChanged | BotLoaded | Round | Ruling
+Entry = DealRecord | MatchEnd | Ties | Recheck | BotChanged | BotLoaded | Budget | Spent | Round | Ruling

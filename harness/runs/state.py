@@ -16,6 +16,7 @@ from harness.runs.lines import (
     SWISS,
     BotChanged,
     BotLoaded,
+    Budget,
     DealRecord,
     Entry,
     MatchEnd,
@@ -24,10 +25,12 @@ from harness.runs.lines import (
     Round,
     Ruling,
     Run,
+    Spent,
     Ties,
 )
 from harness.runs.log import DamagedLine, Log
 from harness.runs.tally import Tally
+from harness.runs.usage import Usage, add_usage
 
 
 class Withdrawal(NamedTuple):
@@ -53,6 +56,11 @@ class State:
         self.changes: list[BotChanged] = []
         # By bot: the files that its present version has loaded beyond its fingerprint, and their hashes.
         self.loaded: dict[str, dict[str, str]] = {}
+        # By entrant: what it has reported in all the deals of the log.
+        self.usage: dict[str, Usage] = {}
+        self.budget: Usage = {}
+        # What counts against a budget: all that the bots have reported, in unfinished deals too.
+        self.spent: defaultdict[str, float] = defaultdict(float)
         self.rounds: list[Round] = []
         self.rulings: list[Ruling] = []
         self.withdrawn: dict[str, Withdrawal] = {}
@@ -83,6 +91,8 @@ class State:
             return None if 1 <= entry.match <= len(self.tallies) else f"the run has no match {entry.match}"
         if isinstance(entry, Ties | Recheck):
             return None if entry.match in self.comparisons else f"the run has no comparison in match {entry.match}"
+        if isinstance(entry, Budget | Spent):
+            return None
         if isinstance(entry, Ruling) and self.run.compared:
             return "a comparison has no rulings"
         if isinstance(entry, BotChanged | BotLoaded):
@@ -117,8 +127,16 @@ class State:
                 self.comparisons[entry.match].add_deal(entry, place)
             else:
                 self.tallies[entry.match - 1].add(entry, place)
+            if entry.usage:
+                self._add_usage(zip(entry.players, astuple(entry.usage), strict=True))
         elif isinstance(entry, Ties):
             self.comparisons[entry.match].add_ties(entry)
+            self._add_usage((entry.usage or {}).items())
+        elif isinstance(entry, Budget):
+            self.budget = entry.limits
+        elif isinstance(entry, Spent):
+            for name, amount in entry.usage.items():
+                self.spent[name] += amount
         elif isinstance(entry, Recheck):
             self.comparisons[entry.match].recheck = entry
         elif isinstance(entry, MatchEnd):
@@ -136,6 +154,14 @@ class State:
             self._add_matches(entry.matches)
         else:
             self._rule(entry)
+
+    def _add_usage(self, by_entrant: Iterable[tuple[str, Usage]]) -> None:
+        for entrant, usage in by_entrant:
+            if usage:
+                add_usage(self.usage.setdefault(entrant, {}), usage.items())
+                # Under a budget, `Spent` lines have these amounts already.
+                for name in (usage.keys() & self.usage[entrant].keys()) - self.budget.keys():
+                    self.spent[name] += usage[name]
 
     def _add_matches(self, pairings: Iterable[Pairing], ruling: int = 0, seed: str | None = None) -> None:
         tallies = [Tally(self.run, pairing, ruling, seed) for pairing in pairings]

@@ -12,6 +12,7 @@ from harness.runs.score_sheet import ScoreSheet
 from harness.runs.standings import Standing, scores, standings
 from harness.runs.state import State
 from harness.runs.tally import Tally
+from harness.runs.usage import Usage
 from harness.stats.statistics import Estimate, estimate
 
 
@@ -99,7 +100,7 @@ def event_json(state: State) -> dict[str, Any]:
         return table_result(state)
     settings, matches = state.run.settings, match_results(state)
     result: dict[str, Any] = {
-        "standings": list(map(_row, standings(state))),
+        "standings": [_row(row, state.usage.get(row.name, {})) for row in standings(state)],
         "matches": [_match(state, each) for each in matches],
     }
     if settings.gate:
@@ -115,11 +116,11 @@ def event_json(state: State) -> dict[str, Any]:
     return result
 
 
-def _row(row: Standing) -> dict[str, Any]:
+def _row(row: Standing, usage: Usage) -> dict[str, Any]:
     extra = {key: value for key in ("byes", "penalty") if (value := getattr(row, key))}
     if row.is_withdrawn:
         extra["withdrawn"] = True
-    return {"name": row.name, "score": row.score, "faults": row.faults} | extra
+    return {"name": row.name, "score": row.score, "faults": row.faults, "usage": usage} | extra
 
 
 def _match(state: State, match: MatchResult) -> dict[str, Any]:

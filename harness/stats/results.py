@@ -9,6 +9,10 @@ from harness.stats.tuning import tuning_json
 
 
 def result_json(state: State) -> dict[str, Any]:
+    return _scores_json(state) | ({"usage": state.usage} if state.usage else {})
+
+
+def _scores_json(state: State) -> dict[str, Any]:
     if state.run.compared and state.run.compared.vary:
         return tuning_json(state)
     return comparison_json(state, state.comparison) if state.comparison else event_json(state)

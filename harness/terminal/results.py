@@ -18,6 +18,7 @@ from harness.runs.lines import KNOCKOUT, Run
 from harness.runs.ruling_text import ruling_in_words
 from harness.runs.standings import Standing, standings
 from harness.runs.state import State
+from harness.runs.usage import amount_text
 from harness.stats.matches import MatchResult, match_result, match_results, table_result
 from harness.stats.verdict import result_rows
 from harness.terminal import console
@@ -36,6 +37,13 @@ def show_results(state: State, out: Console) -> None:
 
 def result_blocks(state: State, width: int, is_page: bool = False) -> Iterator[Text | Table]:
     """The paragraphs and tables of a run's result, for a terminal of this width or for a notebook's page."""
+    yield from _scores(state, width, is_page)
+    for name, usage in sorted(state.usage.items()):
+        amounts = ", ".join(f"{key} {amount_text(amount)}" for key, amount in usage.items())
+        yield Text(one_line(f"Usage of {name}: {amounts}"))
+
+
+def _scores(state: State, width: int, is_page: bool) -> Iterator[Text | Table]:
     run = state.run
     if not state.is_over:
         yield Text("The run is unfinished. This is the score so far.\n")

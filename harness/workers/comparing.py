@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 
+from msgspec import UNSET
+
 from harness.referee.comparison import AuctionDirector, CardPlayDirector, moves_of
 from harness.referee.match import FaultCount, deal_record
 from harness.referee.table import Table
@@ -11,6 +13,7 @@ from harness.rules.formats import UnitScore
 from harness.runs.comparison import twin_tables
 from harness.runs.lines import BySeat, ChangedCall, DealRecord, Line, Recheck, Thinking, Ties
 from harness.runs.log import encode
+from harness.runs.usage import Usage, add_usage
 from harness.workers.rooms import MatchRoom, play_rooms, start_bots
 from harness.workers.slices import Emit, Slice
 
@@ -75,7 +78,12 @@ class ComparisonSlice:
 
     def _ties_line(self, boards: Sequence[Auctions]) -> Ties:
         thinking = [_thinking(tables) for tables in zip(*boards, strict=True)]
-        return Ties(self._match.pairing.number, [board[0].unit for board in boards], thinking)
+        usage: dict[str, Usage] = {}
+        for board in boards:
+            for room, table in zip(self._bidding_rooms, board, strict=True):
+                for seat, amounts in table.usage.items():
+                    add_usage(usage.setdefault(room.pairing.seated(room.name)[seat.index], {}), amounts.items())
+        return Ties(self._match.pairing.number, [board[0].unit for board in boards], thinking, usage or UNSET)
 
     async def _score_double_dummy(self, boards: Sequence[Auctions]) -> None:
         for board in boards:

@@ -65,6 +65,9 @@ class Slice:
     solved: Solved = field(default_factory=dict)
     # In a comparison: those of the units that the log has in full.
     complete: frozenset[int] = frozenset()
+    # The run's budget, and what has been spent against it so far.
+    budget: Mapping[str, float] = field(default_factory=dict)
+    spent: Mapping[str, float] = field(default_factory=dict)
     # One deal of each unit is enough, if the bots take them all at once.
     is_taster: bool = False
 

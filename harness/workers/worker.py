@@ -16,11 +16,12 @@ from harness.common import machine
 from harness.common.errors import StartError
 from harness.protocol import bot_pb2 as pb
 from harness.referee.match import FaultCount, MatchDirector
+from harness.referee.meter import Meter
 from harness.referee.player import Player
 from harness.referee.room import Room
 from harness.rules import Contract, Deal, Seat
 from harness.rules.formats import UnitScore
-from harness.runs.lines import OPEN, DealRecord, Pairing, team_at
+from harness.runs.lines import OPEN, DealRecord, Pairing, Spent, team_at
 from harness.runs.log import encode
 from harness.workers.comparing import ComparisonSlice
 from harness.workers.rooms import MatchRoom, play_rooms, start_bots
@@ -106,9 +107,12 @@ class LocalWorker:
         return errors
 
     async def play(self, piece: Slice, emit: Emit) -> Played:
+        meter = Meter(piece.budget, piece.spent, lambda usage: emit([encode(Spent(usage))]))
         try:
             with self._pool.guard.checking(piece.match.entrants.values(), emit) as checked_emit:
                 await self._seat(piece.match)
+                for each in self._rooms:
+                    each.room.meter = meter if piece.budget else None
                 checked_emit([])
                 return await (self._compare if piece.match.compared else self._play)(piece, checked_emit)
         except BaseException:
@@ -117,6 +121,8 @@ class LocalWorker:
             for connection in self._leave_rooms():
                 connection.link.fail(LinkError("crash", "had its stream closed"))
             raise
+        finally:
+            meter.flush()
 
     async def close(self, at_once: bool) -> None:
         self._leave_rooms()

@@ -142,8 +142,8 @@ def test_a_forfeit_comes_at_the_same_unit_however_the_work_is_cut():
     [match] = result["matches"]
     assert (match["units"], match["forfeits"]) == (31, ["bad"]) and match["margin"] <= -3 * (3000 - 31)
     assert result["standings"] == [
-        {"name": "good", "score": 20, "faults": 0},
-        {"name": "bad", "score": 0, "faults": 31},
+        {"name": "good", "score": 20, "faults": 0, "usage": {}},
+        {"name": "bad", "score": 0, "faults": 31, "usage": {}},
     ]
 
 

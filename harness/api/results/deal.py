@@ -82,6 +82,8 @@ class DealFields:
     warnings: list[Remark]
     faults: list[Fault]
     thinking: dict[str, Thinking] | None
+    usage: dict[str, dict[str, float]]
+    """By the seat's letter, the sums of what its bot reported. Only where some bot reported any."""
     seeds: dict[str, int | None]
     """Only in the copy of a run that `publish` makes for an entrant."""
 

@@ -18,6 +18,8 @@ class Standing(Result):
     score: float
     """Victory points for teams, and otherwise net points, after byes and penalties."""
     faults: int
+    usage: dict[str, float]
+    """The sums of what its bots reported that their actions cost."""
     byes: int
     """Only where it had any."""
     penalty: float
@@ -74,6 +76,8 @@ class RubberResult(Result):
     """One rubber at one table. An unfinished rubber has no winner."""
 
     winner: Literal["NS", "EW"] | None
+    usage: dict[str, dict[str, float]]
+    """By entrant, as in the standings. Only where some bot reported any."""
     totals: Totals
 
 
@@ -90,6 +94,8 @@ class RunFields(ComparisonFields, TuningFields):
     """Only with `knockout`."""
     rulings: list[Ruling]
     """Only where there are any."""
+    usage: dict[str, dict[str, float]]
+    """By entrant, as in the standings. Only where some bot reported any."""
     totals: Totals
     """Only for `play`, which has no standings and no matches."""
     rubbers: list[RubberResult]
