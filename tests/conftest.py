@@ -21,6 +21,13 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def sandbox_off():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BRIDGE_HARNESS_SANDBOX", "off")
+        yield
+
+
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     """Makes the test's folder the working directory, so that a run with no `out` goes there."""
@@ -31,7 +38,8 @@ def here(tmp_path, monkeypatch):
 @pytest.fixture
 def left_running(tmp_path, monkeypatch):
     """Gives the ids of the processes that were started during the test, by anyone, and that still run."""
-    monkeypatch.setenv("MARK", str(tmp_path))
+    # Every bot inherits a variable of the locale, even a confined one.
+    monkeypatch.setenv("LC_MARK", str(tmp_path))
     return lambda: processes_marked(f"MARK={tmp_path}")
 
 

@@ -26,20 +26,24 @@ class CheckKeywords(TypedDict, total=False):
     """Print the result alone, as JSON."""
     junit: str | PathLike[str] | None
     """Also write the result as JUnit XML."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     move_time: float | None
     """The clock for one action. Default: none."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     out: str | PathLike[str] | None
     """Where several bots' reports go. Default: a new folder under checks/."""
     sandbox: bool | None
-    """Confine the bots and their builds with bubblewrap."""
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
     seed: str | int | None
     """Fixes the random deals and the views' seeds. Default: 1."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""
 
 
 class CompareKeywords(TypedDict, total=False):
@@ -61,16 +65,18 @@ class CompareKeywords(TypedDict, total=False):
     """Print the result alone, as JSON."""
     max_faults: int | None
     """More faults than this forfeit a match. Default: 20."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     move_time: float | None
     """The clock for one action. Default: none."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     out: str | PathLike[str] | None
     """The run's folder, new or empty. Default: a new one under runs/."""
     sandbox: bool | None
-    """Confine the bots and their builds with bubblewrap."""
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
     sprt: tuple[float, float] | str | None
@@ -79,6 +85,8 @@ class CompareKeywords(TypedDict, total=False):
     """How long a bot may take to start. Default: 60."""
     tables: int | None
     """Most deals in progress in a room. Default: what its bots accept."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""
 
 
 class DealKeywords(TypedDict, total=False):
@@ -115,10 +123,12 @@ class MatchKeywords(TypedDict, total=False):
     """Print the result alone, as JSON."""
     max_faults: int | None
     """More faults than this forfeit a match. Default: 20."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     move_time: float | None
     """The clock for one action. Default: none."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     out: str | PathLike[str] | None
@@ -130,7 +140,7 @@ class MatchKeywords(TypedDict, total=False):
     same_deals: bool | None
     """Every round plays the same deals."""
     sandbox: bool | None
-    """Confine the bots and their builds with bubblewrap."""
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
     skip_broken: bool | None
@@ -141,6 +151,8 @@ class MatchKeywords(TypedDict, total=False):
     """How long a bot may take to start. Default: 60."""
     tables: int | None
     """Most deals in progress in a room. Default: what its bots accept."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""
 
 
 class PlayKeywords(TypedDict, total=False):
@@ -168,12 +180,14 @@ class PlayKeywords(TypedDict, total=False):
     """Print the result alone, as JSON."""
     max_faults: int | None
     """More faults than this forfeit a match. Default: 20."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     move_time: float | None
     """The clock for one action. Default: none."""
     no_browser: bool | None
     """Print a person's link without opening it."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     out: str | PathLike[str] | None
@@ -183,7 +197,7 @@ class PlayKeywords(TypedDict, total=False):
     robots: Literal["random", "beginner", "intermediate", "expert", "master"] | None
     """The house robots in the empty seats. Default: intermediate."""
     sandbox: bool | None
-    """Confine the bots and their builds with bubblewrap."""
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
     skip_broken: bool | None
@@ -192,6 +206,8 @@ class PlayKeywords(TypedDict, total=False):
     """How long a bot may take to start. Default: 60."""
     tables: int | None
     """Most deals in progress in a room. Default: what its bots accept."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""
 
 
 class ReplayKeywords(TypedDict, total=False):
@@ -203,14 +219,20 @@ class ReplayKeywords(TypedDict, total=False):
     """Print the result alone, as JSON."""
     match: int | None
     """Only this match."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     pdb: bool | None
     """Stop inside a Python bot: at an exception, or at a decision."""
     room: Literal["open", "closed"] | None
     """Only this room."""
+    sandbox: bool | None
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""
 
 
 class ResumeKeywords(TypedDict, total=False):
@@ -263,10 +285,12 @@ class TournamentKeywords(TypedDict, total=False):
     """Then the best N, a power of two, play a knockout."""
     max_faults: int | None
     """More faults than this forfeit a match. Default: 20."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     move_time: float | None
     """The clock for one action. Default: none."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     out: str | PathLike[str] | None
@@ -278,7 +302,7 @@ class TournamentKeywords(TypedDict, total=False):
     same_deals: bool | None
     """Every round plays the same deals."""
     sandbox: bool | None
-    """Confine the bots and their builds with bubblewrap."""
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
     skip_broken: bool | None
@@ -289,6 +313,8 @@ class TournamentKeywords(TypedDict, total=False):
     """Play a Swiss, and not a round-robin."""
     tables: int | None
     """Most deals in progress in a room. Default: what its bots accept."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""
 
 
 class TuneKeywords(TypedDict, total=False):
@@ -306,19 +332,23 @@ class TuneKeywords(TypedDict, total=False):
     """Print the result alone, as JSON."""
     max_faults: int | None
     """More faults than this forfeit a match. Default: 20."""
+    memory: str | None
+    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
     move_time: float | None
     """The clock for one action. Default: none."""
     online_builds: bool | None
-    """With --sandbox, let builds use the network."""
+    """Let the builds of zips and entries, and all under --sandbox, download."""
     option: Sequence[str] | None
     """A setting for the bot NAME; repeatable."""
     out: str | PathLike[str] | None
     """The run's folder, new or empty. Default: a new one under runs/."""
     sandbox: bool | None
-    """Confine the bots and their builds with bubblewrap."""
+    """Confine bots more strictly, or trust them all. Default: bots are confined."""
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None
     """Most deals in progress in a room. Default: what its bots accept."""
+    trust: Sequence[str] | None
+    """That bot runs unconfined, with your rights; repeatable."""

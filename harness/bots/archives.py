@@ -16,8 +16,9 @@ from harness.bots.endpoints import Program
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.fingerprint import source_files
 from harness.bots.house import house_robot
+from harness.bots.sandbox.builder import shown_paths
 from harness.bots.sandbox.confinement import Refusal
-from harness.bots.sandbox.view import refuse_contents, refuse_leaks
+from harness.bots.sandbox.refusals import refuse_leaks
 from harness.bots.version import Version
 from harness.common.errors import InputError, StartError, UserError
 from harness.config.toml_file import read_toml
@@ -46,11 +47,9 @@ def refusal(entrant: Entrant) -> StartError | None:
     """What the sandbox has against a bot's folder as it is here, where its copy on a worker would look harmless."""
     try:
         if isinstance(program := entrant.endpoint, Program) and program.confinement is not None:
-            refuse_leaks(program.own_paths, (), program.confinement)
-            for path in program.own_paths:
-                refuse_contents(path)
+            refuse_leaks(shown_paths(program, program.confinement), (), program.confinement)
     except Refusal as reason:
-        return StartError(f"{entrant.name} is refused by --sandbox: {reason}.")
+        return reason.for_bot(entrant.name)
     return None
 
 
@@ -61,9 +60,14 @@ def is_sent_alone(entrant: Entrant) -> bool:
     return program.folder not in program.files and not _files_beside(program)
 
 
+def _is_alone(program: Program) -> bool:
+    """Whether its sandbox shows it nothing but the files that it consists of."""
+    return program.confinement is not None and shown_paths(program, program.confinement) == list(program.files)
+
+
 def _files_beside(program: Program) -> list[Path]:
     """The files in the folder of a .py, which it may load by any name. There are none if they are too many to send."""
-    if not program.reports_imports or program.confinement or program.folder == Path.home():
+    if not program.reports_imports or _is_alone(program) or program.folder == Path.home():
         return []
     files = list(islice(source_files(program.folder), _MOST_FILES_BESIDE + 1))
     is_small = len(files) <= _MOST_FILES_BESIDE and sum(map(os.path.getsize, files)) <= _MOST_BYTES_BESIDE
@@ -72,7 +76,7 @@ def _files_beside(program: Program) -> list[Path]:
 
 def _files_to_send(entrant: Entrant, program: Program, others: set[Path]) -> set[Path]:
     """The files and folders that make up a bot. `others` are those of all the entrants."""
-    if program.confinement or program.folder in program.files:
+    if _is_alone(program) or program.folder in program.files:
         return set(program.files)
     named = (program.folder / name for name in Version.of(program, entrant.options.values()).used)
     inner_bots = {path for path in others if program.folder in path.parents}
@@ -133,7 +137,7 @@ def _placed(packed: PackedBot, root: Path) -> Endpoint:
         own = house_robot(program.spec).endpoint
         if own.facts()["fingerprint"] != packed.fingerprint:
             raise UserError(f"its house robot {program.spec} differs from this machine's")
-        return own.confined(program.confinement, program.grants) if program.confinement else own
+        return own
 
     def moved(path: Path) -> Path:
         return root / path.relative_to(path.anchor)

@@ -60,10 +60,11 @@ class Connection:
             raise (StartError(f"{self.entrant.name} {error}.") if isinstance(error, LinkError) else error) from None
 
     async def close(self) -> None:
-        """Ends the stream and then the process, giving each a moment to go by itself."""
+        """Ends the stream and then the process, giving each a moment. A slower bot closes in the background."""
         await self.link.close()
         if self.launched:
-            await self.launched.process.stop(self.launched.program.exit_time)
+            self.launched.process.stop(exit_time := self.launched.program.exit_time)
+            await self.launched.process.wait(exit_time / 4)
 
     async def abort(self) -> None:
         self.is_stopped = True
@@ -115,7 +116,7 @@ async def greet(
             error = StartError(f"{entrant.name} did not start: at {entrant.endpoint.spec} it {why.rstrip()}.")
         else:
             advice = entrant.endpoint.advice_when_late if failure.kind == "timeout" else ""
-            error = launched.error(f"{entrant.name} did not start: it {why}", advice)
+            error = launched.error("did not start", f"it {why}", advice)
         error.has_listened = waited is not None and not has_ended and not link.is_adapted
         raise error from None
     except asyncio.CancelledError:

@@ -41,7 +41,6 @@ class Program(Endpoint):
     transport: str = "unix"
     house: bool = False
     house_version: str = ""
-    can_be_confined: bool = True
     # Descriptors of ours that its process is given.
     inherited: tuple[int, ...] = ()
     # Seconds to exit once its standard input closes.
@@ -54,7 +53,7 @@ class Program(Endpoint):
     revision: Revision | None = None
     # The version that plays, once the run has fixed it.
     version: Version | None = None
-    # These are set in a sandboxed run.
+    # These are set for a confined bot.
     confinement: Confinement | None = None
     grants: Mapping[str, Any] = field(default_factory=dict)
 

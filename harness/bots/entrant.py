@@ -26,7 +26,7 @@ class Endpoint:
     """`spec` names the bot again from any working directory. A kind overrides only what it has."""
 
     spec: str
-    # The referee cannot keep this bot's seats apart.
+    # It is not confined, so the referee cannot keep its seats apart or its hands off the deals.
     trusted: bool = False
     # It is reached from this process alone, so it takes one job and no cluster.
     is_local: bool = False
@@ -34,7 +34,6 @@ class Endpoint:
     is_person: bool = False
     # It cannot join a deal in the middle.
     needs_whole_deals: bool = False
-    can_be_confined: bool = False
 
     @property
     def own_paths(self) -> tuple[Path, ...]:
@@ -87,8 +86,7 @@ class Endpoint:
 
     def warnings(self, entrant: Entrant, options: Options) -> Iterator[str]:
         """What this kind of bot cannot do in such an event."""
-        if options.sandbox and self.trusted:
-            yield f"{entrant.name} is not started by the referee, so --sandbox cannot confine it."
+        return iter(())
 
     def facts(self) -> dict[str, Any]:
         """What the log says of this kind of bot, such as its fingerprint."""

@@ -1,92 +1,83 @@
-"""A process that has imported the SDK, and forks one Python bot for each request on its standard input.
+"""`fork_server FOLDER` forks a supervisor for each request on its standard input, and removes the folder at the end.
 
-It never runs a bot's code, meets a card or starts gRPC, so its children have nothing in common but imports. A request
-is JSON, with three pipes: the bot's input, its output, and one for its exit status. The child answers with its id.
+It imports the SDK once, so a Python bot starts in a tenth of the time that a new interpreter takes. Every bot has a
+copy of its memory, so it must know nothing: it has a bare environment, never runs a bot's code, and never reads a
+request. What it receives is one byte and the descriptors that it passes on to the supervisor.
 """
 
 import contextlib
 import gc
-import json
 import os
 import runpy
-import select
 import signal
 import socket
 import sys
+import time
+import traceback
 from importlib import import_module
-from typing import Any
 
-from harness.bots.reaper import TAG_VARIABLE
-from harness.sdk import script  # noqa: F401
-from harness.sdk.server import import_grpc
+from harness.bots.reaper import remove_folder
+from harness.bots.supervisor import StartRequest, supervise
+
+# The byte of a request says whether the SDK should be imported first.
+WITH_SDK, PLAIN = b"s", b"p"
+_MOST_DESCRIPTORS = 16
 
 
-def _serve() -> tuple[Any, list[int]]:
-    """Returns in each child alone, with its request and its first two pipes."""
-    statuses: dict[int, int] = {}
-    woken, wake = os.pipe2(os.O_NONBLOCK)
-    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)
+def _serve(folder: str) -> list[int]:
+    """Returns only in a new supervisor, with its descriptors."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
     with socket.socket(fileno=os.dup(0)) as referee:
         while True:
-            if woken in select.select([referee.fileno(), woken], [], [])[0]:
-                os.read(woken, 4096)
-                while statuses and (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                    with contextlib.suppress(OSError), open(statuses.pop(ended[0]), "w") as file:
-                        file.write(str(os.waitstatus_to_exitcode(ended[1])))
-                continue
-            data, pipes, *_ = socket.recv_fds(referee, 1 << 16, 3)
-            if not data:
-                os._exit(0)
-            if child := os.fork():
-                statuses[child] = pipes.pop()
-                _close(*pipes)
-                continue
-            signal.set_wakeup_fd(-1)
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            _close(woken, wake, pipes.pop(), *statuses.values())
-            os.setsid()
-            _show_as(request := json.loads(data))
-            referee.send(b"%d" % os.getpid())
-            return request, pipes
+            kind, descriptors, *_ = socket.recv_fds(referee, 1, _MOST_DESCRIPTORS)
+            if not kind:
+                break
+            if kind == WITH_SDK and "grpc" not in sys.modules:
+                _import_sdk()
+            # Without a fork the referee finds its socket closed, and reports the shortage.
+            with contextlib.suppress(OSError):
+                if descriptors and os.fork() == 0:
+                    os.dup2(1, 0)
+                    return descriptors
+            for descriptor in descriptors:
+                os.close(descriptor)
+            with contextlib.suppress(ChildProcessError):
+                while os.waitpid(-1, os.WNOHANG)[0]:
+                    pass
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
+    if folder:
+        remove_folder(folder)
+    os._exit(0)
 
 
-def _close(*descriptors: int) -> None:
-    for descriptor in descriptors:
-        os.close(descriptor)
-
-
-def _show_as(request: Any) -> None:
-    """Writes over the padding of this process's command line and tag, which are what `ps` and the reaper read."""
-    name = f"{TAG_VARIABLE}=".encode()
-    size = len(name) + len(os.environ[TAG_VARIABLE])
-    os.environ.update(request["env"])
-    variables = [f"{key}={value}" for key, value in request["env"].items()]
-    with contextlib.suppress(OSError), open("/proc/self/stat", "rb") as stat, open("/proc/self/mem", "r+b", 0) as own:
-        start, end, environment = map(int, stat.read().rpartition(b")")[2].split()[45:48])
-        with open("/proc/self/environ", "rb") as file:
-            tag = environment + (b"\0" + file.read()).index(b"\0" + name)
-        for place, room, words in ((start, end - start - 1, request["words"]), (tag, size, variables)):
-            os.pwrite(own.fileno(), os.fsencode("\0".join(words))[:room].ljust(room, b"\0"), place)
-
-
-def _become_bot() -> str:
-    """Gives the module that the child is to run."""
-    # Making a server would import this too, but would start gRPC's threads.
+def _import_sdk() -> None:
+    import_module("harness.sdk.script")
+    grpc = import_module("harness.sdk.server").import_grpc()
+    # Making a server would import this too, but would start gRPC's threads, which a fork does not survive.
     with contextlib.suppress(ImportError):
-        import_module(f"{import_grpc().__name__}._server")
-    if len(os.listdir("/proc/self/task")) > 1:
-        sys.exit("A thread is running, so it is not safe to fork.")
-    gc.freeze()  # Or a collection in the child would copy every page.
-    request, pipes = _serve()
-    for standard, pipe in enumerate((*pipes, pipes[1])):
-        os.dup2(pipe, standard)
-    _close(*pipes)
-    os.chdir(request["folder"])
-    sys.orig_argv = request["words"]
+        import_module(f"{grpc.__name__}._server")
+    gc.freeze()  # Or a collection in a child would copy every page.
+
+
+def _prepare_module(request: StartRequest) -> str:
+    """Makes this process look as if the request's command had started it, and gives the module to run."""
+    kept = {name: value for name, value in os.environ.items() if name.startswith("GRPC_")}
+    os.environ.clear()
+    os.environ.update({**kept, **request.env})
+    time.tzset()
+    sys.orig_argv = list(request.words)
     sys.argv = sys.orig_argv[sys.orig_argv.index("-m") + 1 :]
-    return str(sys.argv[0])
+    return sys.argv[0]
 
 
 if __name__ == "__main__":
-    runpy.run_module(_become_bot(), run_name="__main__", alter_sys=True)
+    given = _serve(sys.argv[1])
+    try:
+        module = _prepare_module(supervise(given))
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    runpy.run_module(module, run_name="__main__", alter_sys=True)

@@ -1,112 +1,114 @@
-"""Starts the SDK's bots from the fork server, in a tenth of the time that a new interpreter takes."""
+"""The referee's side of the fork server."""
 
 import contextlib
-import json
+import errno
 import os
-import signal
+import pickle
+import re
 import socket
 import subprocess
 import sys
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
 
-from harness.bots.process import Child, Command, spawn
-from harness.bots.reaper import TAG_VARIABLE
+from harness.bots.fork_server import PLAIN, WITH_SDK
+from harness.bots.supervisor import StartRequest
 
 _PYTHON = (sys.executable, "-P", "-u", "-m")
-_PADDING = " " * 400
-_PATIENCE = 10.0
+# What an interpreter, its libraries or gRPC read as they start. None of these holds a secret.
+_START_VARIABLES = re.compile(
+    r"PYTHON[A-Z]+|PYTHON_(GIL|JIT)|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|DYLD_\w+|MALLOC_\w+|GRPC_\w+|PROTOCOL_BUFFERS_\w+"
+)
+_PATIENCE = 60.0
 
 
-class _Forked:
-    """What `Process` needs of a `Popen`."""
+def start_variables() -> dict[str, str]:
+    """The part of the referee's environment that the fork server has, and so every bot."""
+    variables = {name: value for name, value in os.environ.items() if _START_VARIABLES.fullmatch(name)}
+    if "PYTHONPATH" in variables:
+        variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, variables["PYTHONPATH"].split(os.pathsep)))
+    return variables
 
-    def __init__(self, pid: int, stdin: int, stdout: int, status: int) -> None:
-        os.set_blocking(status, False)
-        self.pid, self._status = pid, status
-        self.stdin, self.stdout = open(stdin, "wb", 0), open(stdout, "rb", 0)  # noqa: SIM115
-        self._code: int | None = None
 
-    def poll(self) -> int | None:
-        with contextlib.suppress(BlockingIOError):
-            # A bot outlives a server that is killed, and then nobody learns its status.
-            if self._code is None and ((told := os.read(self._status, 16)) or not self._is_alive()):
-                self._code = int(told or -signal.SIGKILL)
-                os.close(self._status)
-        return self._code
+def can_run_in_fork(words: tuple[str, ...], env: dict[str, str]) -> bool:
+    """Whether a fork of the server would run that command as a new interpreter does. Only Linux forks safely."""
+    is_sdk = words[:5] in ((*_PYTHON, "harness.sdk"), (*_PYTHON, "reference_bots"))
+    # A relative PYTHONPATH starts from the bot's folder, and the server's cannot.
+    starts_alike = all(env.get(name) == value for name, value in start_variables().items()) and "LD_PRELOAD" not in env
+    return sys.platform == "linux" and is_sdk and starts_alike
 
-    def kill(self) -> None:
-        if self.poll() is None:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGKILL)
 
-    def _is_alive(self) -> bool:
-        with contextlib.suppress(OSError):
-            return Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()[0] != b"Z"
-        return False
+@dataclass(frozen=True, slots=True)
+class Supervised:
+    """A started supervisor: its id, the socket to it, and the referee's ends of the bot's input and output."""
+
+    pid: int
+    control: socket.socket
+    stdin: int
+    output: int
 
 
 class ForkServer:
-    """Its process starts with the first bot. If it fails once, bots are started in the usual way from then on."""
+    """The server's process, which is started again if it dies. When the referee ends, it removes `folder`."""
 
-    def __init__(self, tag: str) -> None:
-        self._env = {**os.environ, TAG_VARIABLE: tag + _PADDING}
-        self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
-        # Elsewhere a fork is not safe. A relative path would be taken from the server's folder, and not the bot's.
-        paths = os.environ.get("PYTHONPATH") or "/"
-        self._works = sys.platform == "linux" and all(map(os.path.isabs, paths.split(os.pathsep)))
+    def __init__(self, folder: str = "") -> None:
+        self._folder = folder
+        self._start_server()
 
-    def start(self, command: Command, pass_fds: Sequence[int]) -> Child:
-        """As `spawn`, for a command whose environment adds only the referee's own variables."""
-        is_sdk = command.words[:5] in ((*_PYTHON, "harness.sdk"), (*_PYTHON, "reference_bots"))
-        if self._works and is_sdk and not pass_fds and command.folder and os.access(command.folder, os.X_OK):
-            try:
-                return self._fork(command)
-            except (OSError, ValueError):
-                self._works = False
-        return spawn(command, pass_fds)
+    def start(self, request: StartRequest) -> Supervised:
+        """Raises `OSError` if the machine has run out of something."""
+        try:
+            return self._ask(request)
+        except OSError:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(0.5)
+            if self._process.returncode is None:
+                raise
+        self._requests.close()
+        self._start_server()
+        return self._ask(request)
 
     def close(self) -> None:
-        if self._server:
-            process, ours = self._server
-            ours.close()
-            process.kill()
-            process.communicate()
+        """Waits until the supervisors have ended, which each does once its socket is closed."""
+        self._requests.close()
+        self._process.wait()
 
-    def _fork(self, command: Command) -> _Forked:
-        server = self._socket()
-        env = {name: value for name, value in command.env.items() if self._env.get(name) != value}
-        request = {"words": command.words, "folder": str(command.folder), "env": {TAG_VARIABLE: "", **env}}
-        ours: list[int] = []
+    def _ask(self, request: StartRequest) -> Supervised:
         with contextlib.ExitStack() as undo:
             with contextlib.ExitStack() as sent:
-                theirs = []
-                for own in (1, 0, 0):
+                control, theirs = socket.socketpair()
+                undo.enter_context(control)
+                ours, passed = [], [sent.enter_context(theirs).fileno()]
+                for own_end in (1, 0):
                     ends = os.pipe()
-                    ours.append(ends[own])
-                    theirs.append(ends[1 - own])
+                    ours.append(ends[own_end])
+                    passed.append(ends[1 - own_end])
                     undo.callback(os.close, ours[-1])
-                    sent.callback(os.close, theirs[-1])
-                socket.send_fds(server, [json.dumps(request).encode()], theirs)
-            pid = int(server.recv(16))
+                    sent.callback(os.close, passed[-1])
+                kind = WITH_SDK if request.in_this_python else PLAIN
+                socket.send_fds(self._requests, [kind], [*passed, *request.inherited])
+            control.settimeout(_PATIENCE)
+            try:
+                control.sendall(pickle.dumps(request, pickle.HIGHEST_PROTOCOL))
+                pid = int(control.recv(10, socket.MSG_WAITALL))
+            except (OSError, ValueError):
+                raise OSError(errno.EAGAIN, "no process could be made") from None
             undo.pop_all()
-        return _Forked(pid, *ours)
+        return Supervised(pid, control, *ours)
 
-    def _socket(self) -> socket.socket:
-        if self._server is None:
-            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            ours.settimeout(_PATIENCE)
-            with theirs:
-                words = (*_PYTHON, "harness.bots.fork_server", _PADDING)
-                # A pipe, as a bot's output is, since Python notes the kind as it starts.
-                process = subprocess.Popen(
-                    words,
-                    stdin=theirs.fileno(),
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    cwd="/",
-                    env=self._env,
-                    start_new_session=True,
-                )
-            self._server = process, ours
-        return self._server[1]
+    def _start_server(self) -> None:
+        self._requests, theirs = socket.socketpair()
+        # HOME leads Python to the packages of `pip install --user`.
+        env = start_variables() | {name: os.environ[name] for name in ("HOME",) if name in os.environ}
+        # Its output is a pipe, as a bot's is, since Python notes the kind as it starts.
+        with theirs:
+            self._process = subprocess.Popen(
+                (*_PYTHON, "harness.bots.fork_server", self._folder),
+                stdin=theirs.fileno(),
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                cwd="/",
+                env=env,
+                start_new_session=True,
+            )
+        assert self._process.stdout is not None
+        self._process.stdout.close()

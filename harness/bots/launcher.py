@@ -1,31 +1,30 @@
 """Builds and starts bots, and sees that nothing of theirs outlives it."""
 
 import asyncio
-import contextlib
 import errno
 import os
 import secrets
-import subprocess
+import shlex
 import sys
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from harness.bots import reaper
-from harness.bots.endpoints import Program
-from harness.bots.forks import ForkServer
+from harness.bots.forks import ForkServer, can_run_in_fork
 from harness.bots.ports import place_for_sockets, reserve_port
-from harness.bots.process import Command, Process, spawn
-from harness.bots.sandbox.bubblewrap import Walls, find_bubblewrap
-from harness.bots.sandbox.builder import WallBuilder
-from harness.bots.sandbox.confined import ConfinedProcess
+from harness.bots.process import CLOSING_TIME, Process, StartFailure
+from harness.bots.reaper import remove_folder
+from harness.bots.runnable import Runnable
+from harness.bots.sandbox import builds
+from harness.bots.sandbox.advice import trust_advice
+from harness.bots.sandbox.builder import Prepared, SandboxBuilder, shown_paths
 from harness.bots.sandbox.confinement import Refusal
+from harness.bots.supervisor import CONFINING, StartRequest
 from harness.common.errors import StartError, UserError
 from harness.protocol import ADDRESS_VARIABLE, REPORT_FILES_VARIABLE, WATCH_STDIN_VARIABLE
 
 BUILD_TIME = 900.0
-_RELAY = str(Path(__file__).with_name("sandbox") / "relay.py")
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 
@@ -35,118 +34,124 @@ class RefereeShortage(UserError):
 
 @dataclass(frozen=True, slots=True)
 class Launched:
-    program: Program
+    """A bot's process, or its build's. `address` is where the referee reaches a bot."""
+
+    name: str
+    program: Runnable
     process: Process
-    command: Command
-    address: str
+    words: tuple[str, ...]
+    address: str = ""
 
-    def error(self, what: str, advice: str = "") -> StartError:
-        return _start_error(self.program, what, self.command, self.process, advice)
+    def error(self, failed: str, why: str, advice: str = "") -> StartError:
+        """As in `error("did not start", "it exited with status 1")`. Raises `RefereeShortage` if that is the cause."""
+        program, output = self.program, self.process.output.last_lines(40)
+        if failure := self.process.start_failure:
+            why = self._why_it_never_ran(failure)
+        lines = [
+            f"{self.name} {failed}: {why}.",
+            f"  command: {shlex.join(self.words)}",
+            f"  folder:  {program.folder}",
+        ]
+        if program.confinement:
+            seen = [*map(str, shown_paths(program, program.confinement)), *program.grants.get("read", ())]
+            lines.append(f"  sandbox: it sees only {', '.join([*seen, 'its runtime'])}")
+        if output or not failure:
+            lines += ["  last output:", *(f"    {line}" for line in output.split("\n"))] if output else ["  no output"]
+        has_manifest = program.own_paths == (program.folder,)
+        if program.confinement and self.address and has_manifest and os.strerror(errno.EROFS) in output:
+            advice = "For a private copy of its folder to write in, put writable = true in its bot.toml."
+        lines += advice.splitlines()
+        return StartError("\n".join([*lines, *([trust_advice(self.name)] if program.confinement else [])]))
 
-
-def _start_error(
-    program: Program, what: str, command: Command, process: Process | None = None, advice: str = ""
-) -> StartError:
-    """`what` is a sentence, such as "mybot did not start: it exited with status 1"."""
-    lines = [f"{what}.", f"  command: {command}", f"  folder:  {command.folder}"]
-    if program.confinement is not None and not program.house:
-        seen = [*map(str, program.own_paths), *program.grants.get("read", ()), "its runtime"]
-        lines.append(f"  sandbox: it sees only {', '.join(seen)}; an event file can grant more")
-    if process is not None:
-        output = process.output.last_lines(40)
-        lines += ["  last output:", *(f"    {line}" for line in output.split("\n"))] if output else ["  no output"]
-        if program.confinement and program.folder in program.files and os.strerror(errno.EROFS) in output:
-            advice = "To write in its folder under --sandbox, it needs writable = true in its bot.toml."
-    return StartError("\n".join([*lines, *advice.splitlines()]))
+    def _why_it_never_ran(self, failure: StartFailure) -> str:
+        if failure.errno in _SHORTAGES:
+            raise _shortage(failure.reason)
+        if not self.program.folder.is_dir():
+            return "its folder is gone"
+        if failure.step == CONFINING:
+            return f"its sandbox could not be made ({failure.reason})"
+        if failure.errno == errno.ENOENT and "/" not in self.words[0]:
+            return f"'{self.words[0]}' is not installed, or is not on the PATH"
+        return f"cannot run '{self.words[0]}' ({failure.reason})"
 
 
 class Launcher:
     """Use it with `async with`; leaving kills whatever it started."""
 
     def __init__(self) -> None:
-        self._prefix = secrets.token_hex(8)
-        self._count = 0
         self._running: set[Process] = set()
-        self._builder = WallBuilder()
-        self._forks = ForkServer(f"{self._prefix}-0.")
+        self._killed_late: set[str] = set()
+        self._sandboxes = SandboxBuilder()
 
     async def __aenter__(self) -> Self:
         try:
-            self._folder = Path(tempfile.mkdtemp(prefix="bridge-", dir=place_for_sockets()))
+            # The temporary folder, which is removed with the launcher, however the referee ends.
+            self.folder = Path(tempfile.mkdtemp(prefix="bridge-", dir=place_for_sockets()))
+            self._server = ForkServer(str(self.folder))
         except OSError as error:
             raise StartError(f"Cannot make a temporary folder for the bots' sockets: {error}") from None
-        self._reaper = subprocess.Popen(
-            [sys.executable, "-I", "-S", reaper.__file__, self._folder, self._prefix],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, error: type[BaseException] | None, *_: object) -> None:
         try:
-            await asyncio.gather(*(process.kill() for process in self._running))
+            if error is None:
+                await self.wait_for_closing()
         finally:
-            self._forks.close()
-            self._reaper.communicate()
-            reaper.remove_folder(str(self._folder))
+            for process in list(self._running):
+                process.abandon()
+            self._server.close()
+            remove_folder(str(self.folder))
 
-    @property
-    def folder(self) -> Path:
-        """The temporary folder, which is removed with the launcher."""
-        return self._folder
+    async def wait_for_closing(self) -> None:
+        """Waits for the bots that have been asked to stop, which takes at most `CLOSING_TIME`."""
+        await asyncio.gather(*(process.wait() for process in self._running if process.is_closing))
 
-    async def build(self, name: str, program: Program) -> None:
+    async def build(self, name: str, program: Runnable) -> None:
         """Runs the bot's build, if it has one. Raises `StartError`."""
         if not program.build:
             return
-        walls = self._walls(name, program, for_build=True)
-        place = self._new_place()
-        command = Command(_filled(program.build, ""), program.folder, _environment(program, walls, place))
-        process = self._spawn(program, f"{name} did not build", command, place, walls)
-        process.ended.add_done_callback(lambda _: self._builder.forget())
+        sandbox = self._sandbox(name, program, for_build=True)
+        dot_names, words = {*program.folder.glob(".*")}, _filled(program.build, "")
+        process = self._start(name, program, words, {}, self._new_place(), sandbox)
         process.close_input()
-        if not await process.wait(BUILD_TIME):
-            await process.kill()
-            raise _start_error(program, f"{name} did not build within {BUILD_TIME / 60:g} minutes", command, process)
-        if process.ended.result() != 0:
-            what = f"{name} did not build: the command {process.describe_end()}"
-            if walls and not walls.network:
-                what += ". A confined build can download packages only with --online-builds"
-            raise _start_error(program, what, command, process)
+        is_in_time = await process.wait(BUILD_TIME)
+        await process.kill()
+        self._sandboxes.forget()
+        if sandbox:
+            builds.remember_made(program.folder, (path.name for path in {*program.folder.glob(".*")} - dot_names))
+        if not is_in_time or process.ended.result() != 0:
+            why = f"the command {process.describe_end()}" if is_in_time else f"it took {BUILD_TIME / 60:g} minutes"
+            is_offline = sandbox and not sandbox.spec.network
+            advice = "This build can download packages only with --online-builds." if is_offline else ""
+            raise Launched(name, program, process, words).error("did not build", why, advice)
 
-    def launch(self, name: str, program: Program) -> Launched:
+    def launch(self, name: str, program: Runnable) -> Launched:
         """Starts one process of the bot, without waiting for it to listen. Raises `StartError`."""
-        walls = self._walls(name, program, for_build=False)
+        sandbox = self._sandbox(name, program, for_build=False)
         place = self._new_place()
-        path = f"/{walls.socket_folder}/bot" if walls else f"{place}/bot"
         reserved = reserve_port() if program.transport == "tcp" else None
         port = reserved.getsockname()[1] if reserved else None
+        path = sandbox.spec.backend.socket_path(os.path.realpath(place)) if sandbox else f"{place}/bot"
         address = f"127.0.0.1:{port}" if port else f"unix:{path}"
-        env = {**_environment(program, walls, place), ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
+        env = {ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
         env |= {} if program.house else {REPORT_FILES_VARIABLE: "1"}
-        started = command = Command(_filled(program.words, address), program.folder, env)
-        if walls and port:
-            started = replace(command, words=(sys.executable, "-I", "-S", _RELAY, path, str(port), *command.words))
-        process = self._spawn(program, f"{name} did not start", started, place, walls)
+        words = _filled(program.words, address)
+        process = self._start(name, program, words, env, place, sandbox, port)
         if reserved:
             process.ended.add_done_callback(lambda _: reserved.close())
-        return Launched(program, process, command, f"unix:{place}/bot" if walls else address)
+        return Launched(name, program, process, words, f"unix:{place}/bot" if sandbox else address)
 
-    def _walls(self, name: str, program: Program, for_build: bool) -> Walls | None:
+    def _sandbox(self, name: str, program: Runnable, for_build: bool) -> Prepared | None:
         if program.confinement is None:
             return None
-        find_bubblewrap()
         try:
-            return (self._builder.for_build if for_build else self._builder.for_seat)(program, program.confinement)
+            return (self._sandboxes.for_build if for_build else self._sandboxes.for_seat)(program, program.confinement)
         except Refusal as refusal:
-            raise StartError(f"{name} is refused by --sandbox: {refusal}.") from None
+            raise refusal.for_bot(name) from None
 
     def _new_place(self) -> Path:
-        """A folder for one process alone: its socket, and its temporary files."""
-        self._count += 1
-        place = self._folder / str(self._count)
+        """A folder for one process alone: its socket, and its temporary files. No other bot can guess its name."""
+        place = self.folder / secrets.token_hex(6)
         try:
             place.mkdir()
             (place / "tmp").mkdir()
@@ -154,47 +159,56 @@ class Launcher:
             raise RefereeShortage(f"Cannot make {place} for a bot's socket: {error.strerror}.") from None
         return place
 
-    def _spawn(self, program: Program, failure: str, command: Command, place: Path, walls: Walls | None) -> Process:
+    def _start(
+        self,
+        name: str,
+        program: Runnable,
+        words: tuple[str, ...],
+        variables: dict[str, str],
+        place: Path,
+        sandbox: Prepared | None,
+        port: int | None = None,
+    ) -> Process:
+        """The one way in which a bot's code comes to run. With no `sandbox`, it has the user's rights."""
+        real_place = os.path.realpath(place)
+        if sandbox:
+            scratch = sandbox.spec.backend.scratch_folder(real_place)
+            env = {"HOME": scratch, "TMPDIR": scratch, **sandbox.env, **variables}
+        else:
+            env = {**os.environ, "TMPDIR": str(place / "tmp"), **program.env, **variables}
+        request = StartRequest(
+            words=words,
+            folder=str(program.folder),
+            env=env,
+            place=real_place,
+            name=name,
+            sandbox=sandbox.spec if sandbox else None,
+            # A bot's own variables may be for the interpreter's start.
+            in_this_python=not program.env and can_run_in_fork(words, env),
+            inherited=program.inherited,
+            relayed_port=port,
+        )
+
         def forget(process: Process) -> None:
             self._running.discard(process)
-            self._tell_reaper(f"-{process.pid}")
-            reaper.remove_folder(str(place))
+            remove_folder(str(place))
+            if process.was_killed_late and name not in self._killed_late:
+                self._killed_late.add(name)
+                late = f"it had not exited {CLOSING_TIME:g} s after its last match, so what it was saving may be lost"
+                print(f"Warning: {name} was killed: {late}.", file=sys.stderr)
 
-        tag = f"{self._prefix}-{place.name}."
         try:
-            if walls is None:
-                # A bot's own variables may be for the interpreter's start.
-                process = Process(command, tag, forget, program.inherited, spawn if program.env else self._forks.start)
-            else:
-                walls = replace(walls, env=command.env)
-                process = ConfinedProcess(find_bubblewrap(), walls, command.words, place / "bot", tag, forget)
+            process = Process(self._server.start(request), place / "bot", forget)
         except OSError as error:
-            reaper.remove_folder(str(place))
-            if error.errno in _SHORTAGES:
-                raise RefereeShortage(f"Cannot start more bots: {error.strerror}. Try fewer --jobs.") from None
-            raise _start_error(program, f"{failure}: {_why_not(error, command)}", command) from None
+            remove_folder(str(place))
+            raise _shortage(str(error.strerror)) from None
         self._running.add(process)
-        self._tell_reaper(f"+{process.pid}")
         return process
 
-    def _tell_reaper(self, line: str) -> None:
-        assert self._reaper.stdin is not None
-        with contextlib.suppress(OSError, ValueError):
-            self._reaper.stdin.write(f"{line}\n".encode())
 
-
-def _environment(program: Program, walls: Walls | None, place: Path) -> dict[str, str]:
-    return dict(walls.env) if walls else {**os.environ, "TMPDIR": str(place / "tmp"), **program.env}
+def _shortage(reason: str) -> RefereeShortage:
+    return RefereeShortage(f"Cannot start more bots: {reason}. Try fewer --jobs.")
 
 
 def _filled(words: tuple[str, ...], address: str) -> tuple[str, ...]:
     return tuple(word.replace("{python}", sys.executable).replace("{address}", address) for word in words)
-
-
-def _why_not(error: OSError, command: Command) -> str:
-    program = command.words[0]
-    if command.folder is not None and not command.folder.is_dir():
-        return "its folder is gone"
-    if isinstance(error, FileNotFoundError) and "/" not in program:
-        return f"'{program}' is not installed, or is not on the PATH"
-    return f"cannot run '{program}' ({error.strerror})"

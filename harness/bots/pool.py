@@ -61,6 +61,7 @@ class Pool:
     async def dismiss(self) -> None:
         waiting, self._waiting = self._waiting, {}
         await asyncio.gather(*(connection.close() for connection in waiting.values()))
+        await self.launcher.wait_for_closing()
 
     async def abort(self) -> None:
         waiting, self._waiting = self._waiting, {}

@@ -8,7 +8,7 @@ import tempfile
 def place_for_sockets() -> str:
     # A socket's path is limited to about 100 bytes, and gRPC reads it as a URI, in each language in its own way.
     # The limit leaves room for sockets that a bot makes in its own temporary folder, as multiprocessing does.
-    return tempfile.gettempdir() if re.fullmatch(r"[\w./-]{1,48}", tempfile.gettempdir(), re.ASCII) else "/tmp"
+    return tempfile.gettempdir() if re.fullmatch(r"[\w./-]{1,36}", tempfile.gettempdir(), re.ASCII) else "/tmp"
 
 
 def reserve_port() -> socket.socket:

@@ -1,131 +1,122 @@
-"""One running program of a bot's, with whatever children it has."""
+"""The referee's handle on one running bot, through the bot's supervisor."""
 
 import asyncio
 import contextlib
+import json
 import os
-import shlex
 import signal
-import subprocess
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+import socket
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Protocol
+from typing import NamedTuple
 
+from harness.bots.forks import Supervised
 from harness.bots.output import Output
-from harness.bots.reaper import TAG_VARIABLE, kill_group, kill_tagged
+from harness.bots.process_tree import descendants
+from harness.bots.supervisor import KILL, TERMINATE
 
-# Seconds to exit once standard input closes, and as many again after SIGTERM.
-EXIT_TIME = 1.0
-
-
-@dataclass(frozen=True, slots=True)
-class Command:
-    """`env` is the whole environment."""
-
-    words: tuple[str, ...]
-    folder: Path | None
-    env: Mapping[str, str]
-
-    def __str__(self) -> str:
-        return shlex.join(self.words)
+# Seconds from the closing of a bot's input: to SIGTERM for one that has not noticed, and to SIGKILL for any.
+EXIT_TIME, CLOSING_TIME = 1.0, 10.0
 
 
-class Child(Protocol):
-    pid: int
+class StartFailure(NamedTuple):
+    """Why the bot's program never ran. `step` is one of the supervisor's."""
 
-    @property
-    def stdin(self) -> IO[bytes] | None: ...
-
-    @property
-    def stdout(self) -> IO[bytes] | None: ...
-
-    def poll(self) -> int | None: ...
-
-    def kill(self) -> None: ...
-
-
-def spawn(command: Command, pass_fds: Sequence[int]) -> Child:
-    return subprocess.Popen(
-        command.words,
-        cwd=command.folder,
-        env=command.env,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        bufsize=0,
-        pass_fds=pass_fds,
-        # Or Ctrl-C would reach the bot, and be scored as its crash.
-        start_new_session=True,
-    )
+    step: str
+    errno: int
+    reason: str
 
 
 class Process:
-    """`ended` resolves to the exit status, once the children are dead too and the output is read."""
+    """`ended` resolves to the exit status, once the bot's children are dead too and its output is read.
 
-    def __init__(
-        self,
-        command: Command,
-        tag: str,
-        on_end: Callable[["Process"], None],
-        pass_fds: Sequence[int] = (),
-        start: Callable[[Command, Sequence[int]], Child] = spawn,
-    ) -> None:
-        """Raises OSError if the program cannot be run."""
+    `pid` is the supervisor's id. `socket_link` appears once a confined bot listens, and leads to its socket.
+    """
+
+    def __init__(self, started: Supervised, socket_link: Path, on_end: Callable[["Process"], None]) -> None:
+        self.pid = started.pid
         self.output = Output()
-        self._tag = tag
-        self._on_end = on_end
+        self.start_failure: StartFailure | None = None
+        self.is_closing = self.was_killed_late = False
+        self._timers: list[asyncio.TimerHandle] = []
+        self._control, self._socket_link, self._on_end = started.control, socket_link, on_end
+        self._stdin, self._stdout = open(started.stdin, "wb", 0), open(started.output, "rb", 0)  # noqa: SIM115
+        self._socket: int | None = None
+        self._ending = b""
+        self._excess: str | None = None
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[int] = self._loop.create_future()
-        self._popen = start(replace(command, env={**command.env, TAG_VARIABLE: tag}), pass_fds)
-        self.pid = self._popen.pid
-        assert self._popen.stdin is not None and self._popen.stdout is not None
-        self._stdin, self._stdout = self._popen.stdin, self._popen.stdout
-        os.set_blocking(self._stdout.fileno(), False)
+        self._control.setblocking(False)
+        for descriptor in (started.stdin, started.output):
+            os.set_blocking(descriptor, False)
         self._loop.add_reader(self._stdout, self._read)
-        self._pace = 0.002
-        self._timer = self._loop.call_later(self._pace, self._poll)
+        self._loop.add_reader(self._control, self._hear_supervisor)
 
     def close_input(self) -> None:
         """Tells the bot that the referee has gone."""
         self._stdin.close()
-        self._watch_closely()
 
     async def wait(self, seconds: float | None = None) -> bool:
         """Whether the process ended within that time."""
-        self._watch_closely()
         await asyncio.wait([self.ended], timeout=seconds)
         return self.ended.done()
 
-    async def stop(self, exit_time: float = EXIT_TIME) -> None:
+    def stop(self, exit_time: float = EXIT_TIME) -> None:
+        """Asks the bot to end, and gives it time to save its work. This does not wait."""
+        if self.is_closing or self.ended.done():
+            return
+        self.is_closing = True
+        # The supervisor sees whether the bot reads this byte, and so whether it watches its input.
+        with contextlib.suppress(OSError, ValueError):
+            self._stdin.write(b"\n")
         self.close_input()
-        if not await self.wait(exit_time):
-            self._terminate()
-            if not await self.wait(EXIT_TIME):
-                await self.kill()
+        self._timers.append(self._loop.call_later(exit_time, self._order, TERMINATE))
+        self._timers.append(self._loop.call_later(CLOSING_TIME, self._kill_late))
 
     async def kill(self) -> None:
         if not self.ended.done():
-            kill_group(self.pid)
-            self._popen.kill()
+            self._order(KILL)
             await self.wait()
 
+    def abandon(self) -> None:
+        """Kills the bot and waits for that without the event loop, so that a cancellation cannot cut it short."""
+        self._order(KILL)
+        self._control.setblocking(True)
+        while not self.ended.done():
+            self._hear_supervisor()
+
+    def read_output(self) -> None:
+        """Takes in what the bot has printed so far."""
+        for _ in range(32):
+            if self._stdout.closed or not self._read():
+                break
+
     def describe_end(self) -> str:
-        status = self._status()
-        if status >= 0:
-            return f"exited with status {status}"
+        status = self.ended.result()
+        if self._excess or status >= 0:
+            return self._excess or f"exited with status {status}"
         with contextlib.suppress(ValueError):
             return f"was killed by {signal.Signals(-status).name}"
         return f"was killed by signal {-status}"
 
     def memory(self) -> int:
-        """Resident bytes, its children's included; 0 where the system does not tell."""
-        return _memory(self.pid)
+        """Resident bytes, its children's included."""
+        import psutil
 
-    def _status(self) -> int:
-        return self.ended.result()
+        total = 0
+        for pid in descendants(self.pid):
+            with contextlib.suppress(psutil.Error):
+                total += psutil.Process(pid).memory_info().rss
+        return total
 
-    def _terminate(self) -> None:
-        kill_group(self.pid, signal.SIGTERM)
+    def _kill_late(self) -> None:
+        self.was_killed_late = True
+        self.output.add(f"\n[killed: it had not exited {CLOSING_TIME:g} s after its input closed]\n".encode())
+        self._order(KILL)
+
+    def _order(self, order: bytes) -> None:
+        with contextlib.suppress(OSError):
+            self._control.send(order)
 
     def _read(self) -> bool:
         data = self._stdout.read(1 << 16)
@@ -133,47 +124,46 @@ class Process:
             self.output.add(data)
         elif data is not None:
             self._loop.remove_reader(self._stdout)
-            self._watch_closely()
         return bool(data)
 
-    def _watch_closely(self) -> None:
-        if not self.ended.done():
-            self._timer.cancel()
-            self._pace = 0.001
-            self._timer = self._loop.call_later(self._pace, self._poll)
-
-    def _poll(self) -> None:
-        # Polling works in any thread and on any system, and a closed pipe gives the usual exit away at once.
-        status = self._popen.poll()
-        if status is None:
-            self._pace = min(0.2, self._pace * 1.5)
-            self._timer = self._loop.call_later(self._pace, self._poll)
+    def _hear_supervisor(self) -> None:
+        try:
+            data, sockets, *_ = socket.recv_fds(self._control, 1 << 16, 1)
+        except BlockingIOError:
             return
-        kill_group(self.pid)
-        kill_tagged(self._tag)
-        self.ended.set_result(status)
-        for _ in range(32):
-            if not self._read():
-                break
-        self._loop.remove_reader(self._stdout)
-        self._stdout.close()
+        except ConnectionError:
+            data, sockets = b"", []
+        self._ending += data.lstrip() if not self._ending else data
+        for descriptor in sockets:
+            self._link_to(descriptor)
+        if not data:
+            self._end()
+
+    def _link_to(self, descriptor: int) -> None:
+        if self._socket is None:
+            self._socket = descriptor
+            os.set_inheritable(descriptor, False)
+            with contextlib.suppress(OSError):
+                self._socket_link.symlink_to(f"/proc/{os.getpid()}/fd/{descriptor}")
+        else:
+            os.dup2(descriptor, self._socket, inheritable=False)
+            os.close(descriptor)
+
+    def _end(self) -> None:
+        # A supervisor that is killed says nothing, and its bot dies with it.
+        ending = json.loads(self._ending or "{}")
+        self._excess = ending.get("excess")
+        self.start_failure = ending.get("failure") and StartFailure(*ending["failure"])
+        self.ended.set_result(ending.get("status", -signal.SIGKILL))
+        for timer in self._timers:
+            timer.cancel()
+        self.read_output()
+        for stream in (self._control, self._stdout):
+            self._loop.remove_reader(stream)
+            stream.close()
         self._stdin.close()
         self.output.close()
+        # This removes the link, before its descriptor's number can become another bot's.
         self._on_end(self)
-
-
-def children(pid: int) -> list[int]:
-    try:
-        return [
-            int(child) for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()
-        ]
-    except OSError:
-        return []
-
-
-def _memory(pid: int) -> int:
-    try:
-        own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
-        return 0
-    return own + sum(map(_memory, children(pid)))
+        if self._socket is not None:
+            os.close(self._socket)

@@ -14,7 +14,6 @@ from pathlib import Path
 from msgspec import structs
 
 from harness.bots.entrant import Entrant
-from harness.bots.sandbox.bubblewrap import find_bubblewrap
 from harness.bots.specs import with_distinct_names
 from harness.check.checker import Checkup, check_bot, chosen_cases
 from harness.check.findings import Finding, Result
@@ -24,10 +23,10 @@ from harness.common.errors import InputError, StartError
 from harness.common.tasks import all_of
 from harness.common.text import file_names, one_line, printable
 from harness.config.options import Options
+from harness.events.confining import advice_on_failure, apply_sandbox_options, confined
 from harness.events.engine import see_through
 from harness.events.entries import Entry, by_names, entry, with_options
 from harness.events.intake import submissions, with_zip
-from harness.events.plan import confined
 from harness.events.scratch import Scratch
 
 
@@ -39,12 +38,14 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
     cases = chosen_cases(options.case, options.bidding_only)
     # Now, so that a wrong path costs no check, and an earlier result cannot pass for this one.
     write_junit(options.junit, ())
-    if options.sandbox:
-        find_bubblewrap()
+
+    def warn(text: str) -> None:
+        lines.say(f"Warning: {text}")
+
     with contextlib.closing(Scratch()) as scratch:
         entries = [with_zip(entry(bot), scratch.make) for bot in bots]
         if options.entries is not None:
-            entries += submissions(Path(options.entries), scratch.make, lambda text: lines.say(f"Warning: {text}"))
+            entries += submissions(Path(options.entries), scratch.make, warn)
         found = [_read(each, options, is_alone) for each in entries]
         scratch.add_caches()
         readable = with_distinct_names([each for each in found if isinstance(each, Entrant)])
@@ -54,8 +55,8 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         settings = [each for each in options.option if _owner(each, names) not in unread]
         tables = {name: table for name, table in by_names(by_name).items() if name not in unread}
         named = with_options(readable, settings, tables) if readable else {}
-        if options.sandbox:
-            named = confined(named, None, None, None, options.online_builds)
+        named, settled = apply_sandbox_options(named, options, warn, left_out=bool(unread))
+        named = confined(named, settled)
         entrants = iter(named.values())
         work = [next(entrants) if isinstance(each, Entrant) else each for each in found]
         checkups: dict[int, Checkup] = {}
@@ -67,8 +68,6 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
                 lines.say(f"Checked {checkups[place].bot} ({len(checkups)} of {len(work)})")
 
         async def examined(entrant: Entrant) -> Checkup:
-            for warning in entrant.endpoint.warnings(entrant, options) if options.sandbox else ():
-                lines.say(f"Warning: {warning}")
             if entrant.endpoint.has_build:
                 lines.say(f"Building {entrant.name} ...")
             try:
@@ -94,9 +93,10 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         own = tuple(setting for setting in options.option if _owner(setting, names) == name)
         if place >= len(bots):
             # Outside --entries its bot.toml would name it.
-            spec = f"{name}=" * bool(own) + f"./{Path(spec).name}"
-        command = command_line(spec, structs.replace(options, option=own))
-        reports.append(Report(_without(checkups[place], scratch.folder, installed), command))
+            spec = f"{name}=" * bool(own or name in options.trust) + f"./{Path(spec).name}"
+        command = command_line(spec, structs.replace(options, option=own, trust=(name,) * (name in options.trust)))
+        advice = advice_on_failure(bot) if isinstance(bot := work[place], Entrant) else ""
+        reports.append(Report(_without(checkups[place], scratch.folder, installed), command, advice))
     write_junit(options.junit, reports)
     return reports
 

@@ -60,6 +60,8 @@ class Report:
 
     checkup: Checkup
     command: Sequence[str]
+    # What a confined bot's author is told if it fails.
+    advice: str = ""
 
     def detail(self, result: Result) -> str:
         """All that there is to say of a case. A rule that it broke again and again is shown once."""
@@ -102,6 +104,8 @@ class Report:
     def to_text(self) -> str:
         found = [result for result in self.checkup.results if result.findings]
         parts = [f"\n── {each.status}: {each.name} ".ljust(72, "─") + f"\n{self.detail(each)}" for each in found]
+        if any(result.status == "fail" for result in found) and self.advice not in "".join(parts):
+            parts.append(f"\n{self.advice}")
         return "\n".join([*parts, "", self.ready_line(), self.summary()])
 
     def to_json(self) -> dict[str, Any]:
@@ -172,10 +176,11 @@ def command_line(bot: str, options: Options) -> list[str]:
         "check",
         bot,
         *["--bidding-only"] * options.bidding_only,
-        *["--sandbox"] * options.sandbox,
+        *{None: [], True: ["--sandbox"], False: ["--no-sandbox"]}[options.sandbox],
+        *(word for name in options.trust for word in ("--trust", name)),
         *["--online-builds"] * options.online_builds,
     ]
-    for name in ("move_time", "deal_time", "start_time", "hang_time", "seed", "count"):
+    for name in ("move_time", "deal_time", "start_time", "hang_time", "seed", "count", "memory"):
         value = getattr(options, name)
         if name in options.given_times or value not in (None, getattr(Options(seed=SEED, count=COUNT), name)):
             words += [f"--{name.replace('_', '-')}", f"{value:g}" if isinstance(value, float) else str(value)]

@@ -36,5 +36,5 @@ def _flag(key: str, option: Option) -> Any:
     kind: Any = list[str] if ... in parts else next((each for each in (bool, int, float) if each in parts), str)
     kind = str if option.metavar and "," in option.metavar else kind
     help = f"{option.help} Default: {option.default}." if option.default else option.help
-    flag = typer.Option(f"--{key.replace('_', '-')}", metavar=option.metavar, help=help, show_default=False)
+    flag = typer.Option("/".join(option.flags(key)), metavar=option.metavar, help=help, show_default=False)
     return Annotated[kind | None, flag]

@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import re
 import resource
 from pathlib import Path
 
@@ -13,24 +12,26 @@ _HOST_DESCRIPTORS, _WORKER_DESCRIPTORS = 64, 4
 # What one bot's process takes at most, as a rule.
 _BOT_DESCRIPTORS, _BOT_THREADS = 6, 32
 _MOST_WAITING = 256
+_APPLICATION = "bridge-harness"
 
 
 def cores() -> int:
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with contextlib.suppress(OSError, ValueError):  # A container's quota; "max" where there is none.
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        count = min(count, math.ceil(int(quota) / int(period)))
+    if quota := _container_limit("cpu.max"):
+        count = min(count, math.ceil(quota[0] / quota[1]))
     return count
 
 
+def total_memory() -> int:
+    import psutil
+
+    return min([psutil.virtual_memory().total, *_container_limit("memory.max")])
+
+
 def free_memory() -> int:
-    free = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-    with contextlib.suppress(OSError):
-        if found := re.search(r"MemAvailable: *(\d+)", Path("/proc/meminfo").read_text()):
-            free = int(found[1]) << 10
-    with contextlib.suppress(OSError, ValueError):
-        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return free
+    import psutil
+
+    return min([psutil.virtual_memory().available, *_container_limit("memory.max")])
 
 
 def fitting_jobs(match_memory: int) -> int:
@@ -42,8 +43,15 @@ def fitting_jobs(match_memory: int) -> int:
 
 
 def cache_folder() -> Path:
-    place = os.getenv("XDG_CACHE_HOME", "").split(os.pathsep)[0] or "~/.cache"
-    return Path(os.path.realpath(os.path.expanduser(place)), "bridge-harness")
+    import platformdirs
+
+    return platformdirs.user_cache_path(_APPLICATION).resolve()
+
+
+def state_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_state_path(_APPLICATION).resolve()
 
 
 def solves_folder() -> Path:
@@ -56,7 +64,12 @@ def spare_processes(jobs: int) -> int:
     most = [_MOST_WAITING]
     if descriptors >= 0:
         most.append((descriptors - _HOST_DESCRIPTORS - jobs * _WORKER_DESCRIPTORS) // 2 // _BOT_DESCRIPTORS)
-    limits = [tasks] if tasks >= 0 else []
-    with contextlib.suppress(OSError, ValueError):
-        limits.append(int(Path("/sys/fs/cgroup/pids.max").read_text()))
+    limits = [*([tasks] if tasks >= 0 else []), *_container_limit("pids.max")]
     return min([*most, *(limit // 4 // jobs // _BOT_THREADS for limit in limits)])
+
+
+def _container_limit(name: str) -> list[int]:
+    """The numbers in one of a control group's files, which psutil does not read. There are none for no limit."""
+    with contextlib.suppress(OSError, ValueError):
+        return [int(word) for word in Path("/sys/fs/cgroup", name).read_text().split()]
+    return []

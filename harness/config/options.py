@@ -16,6 +16,7 @@ COMPARISONS = ("compare", "tune")
 _RUNS = (*EVENTS, *COMPARISONS)
 _CHECK, _RESUME, _PEOPLE = (*_RUNS, "check"), (*_RUNS, "resume"), ("play", "resume")
 _MATCHES, _GATED, _REPLAY = ("match", "tournament"), ("match", "compare"), ("replay",)
+_STARTS_BOTS = (*_CHECK, *_REPLAY)
 PENALTY, PLAY_OUT = "penalty", "play-out"
 # The defaults that a bot.toml may raise for its own bot.
 OWN_TIMES = ("start_time", "hang_time")
@@ -29,6 +30,12 @@ class Option:
     help: str
     default: str = ""
     commands: tuple[str, ...] = EVENTS
+    # The flag has an opposite, --no-NAME.
+    can_be_negated: bool = False
+
+    def flags(self, name: str) -> list[str]:
+        flag = name.replace("_", "-")
+        return [f"--{flag}", *[f"--no-{flag}"] * self.can_be_negated]
 
 
 Seconds = Annotated[float, Meta(ge=0.001, le=1e6, description="0.001 to 1,000,000 seconds")]
@@ -56,9 +63,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         Annotated[int, whole(1, 256)] | None,
         Option("N", "Slices played at once.", "fits the machine", (*_RESUME, "check")),
     ] = None
-    sandbox: Annotated[bool, Option(None, "Confine the bots and their builds with bubblewrap.", "", _CHECK)] = False
+    # Whether bots are confined, and whether that is the default confinement and not the stricter one of --sandbox.
+    sandbox: bool = False
+    sandbox_by_default: bool = False
     online_builds: Annotated[
-        bool, Option(None, "With --sandbox, let builds use the network.", "", (*_CHECK, "replay"))
+        bool, Option(None, "Let the builds of zips and entries, and all under --sandbox, download.", "", _STARTS_BOTS)
     ] = False
     bidding_only: Annotated[
         bool, Option(None, "No card play: score each contract double dummy.", "", (*EVENTS, "check"))
@@ -91,6 +100,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         return None if self.deal_time is None else [self.deal_time] * 4
 
     @property
+    def is_strict(self) -> bool:
+        """Whether --sandbox was given."""
+        return bool(self.sandbox) and not self.sandbox_by_default
+
+    @property
     def is_timed(self) -> bool:
         return self.move_time is not None or self.deal_time is not None
 
@@ -103,6 +117,24 @@ class Settings(Struct, frozen=True, kw_only=True):
 class Options(Settings, frozen=True, kw_only=True):
     """All the options of a command."""
 
+    # None until the plan has settled it.
+    sandbox: Annotated[
+        bool | None,
+        Option(
+            None,
+            "Confine bots more strictly, or trust them all.",
+            "bots are confined",
+            _STARTS_BOTS,
+            can_be_negated=True,
+        ),
+    ] = None  # type: ignore[assignment]
+    trust: Annotated[
+        Words, Option("NAME", "That bot runs unconfined, with your rights; repeatable.", "", _STARTS_BOTS)
+    ] = ()
+    memory: Annotated[
+        Text | None,
+        Option("SIZE", "The cap on a confined seat's memory, as in 4G.", "3G, more on a large machine", _STARTS_BOTS),
+    ] = None
     format: Annotated[
         Literal["teams", "single", "rubber"] | None,
         Option("teams|single|rubber", "How deals are scored.", "teams; single for play"),

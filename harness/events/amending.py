@@ -12,13 +12,14 @@ from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS
 from harness.bots.launcher import Launcher
 from harness.bots.reaper import remove_folder
+from harness.bots.sandbox.grants import default_memory
 from harness.bots.specs import logged_entrant
 from harness.common.errors import InputError, UserError
 from harness.common.text import one_line
+from harness.events.confining import can_be_confined, confined_as_in
 from harness.events.engine import see_through
 from harness.events.entries import entry
 from harness.events.intake import is_zip, stem, take_in
-from harness.events.plan import confined
 from harness.events.running import entered_again, refuse_copies
 from harness.runs.files import ENTRIES
 from harness.runs.lines import BotRecord, Ruling, now
@@ -122,16 +123,23 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
         entrant = take_in(path, stem(path) if name is None else name, lambda: home)
     else:
         entrant = entry(bot if name is None else (name, bot)).read()
+    is_confined = state.run.settings.sandbox and can_be_confined(entrant.endpoint)
     # What the organiser set for the entrant, or for everybody, still holds.
     if (old := state.bots.get(entrant.name)) is None:
-        memories = {each.grants.get("memory") for each in state.bots.values() if not each.trusted}
-        grants = {"memory": min(memories)} if memories and None not in memories else {}  # type: ignore[type-var]
-        return replace(entrant, grants=grants if entrant.endpoint.can_be_confined else {})
+        caps = [each.grants["memory"] for each in state.bots.values() if "memory" in each.grants]
+        return replace(entrant, grants={"memory": min(caps, default=default_memory())} if is_confined else {})
     parts = {role: entered_again(part, state.log.folder, {}, False) for role, part in old.roles.items()}
-    entrant = replace(entrant, grants=old.grants if entrant.endpoint.can_be_confined else {})
+    entrant = replace(entrant, grants=_grants_kept(old, entrant) if is_confined else {})
     if entrant.endpoint.spec == old.spec or entrant.endpoint.spec not in SYSTEMS:
         entrant = replace(entrant, options={**old.options, **entrant.options, **_set_by_organiser(state, old, entrant)})
     return entrant.composed(**parts)
+
+
+def _grants_kept(old: BotRecord, new: Entrant) -> dict[str, object]:
+    """Trust was in the old bot, and passes only to one that is mended in place."""
+    if new.endpoint.spec == old.spec:
+        return dict(old.grants)
+    return {"memory": default_memory(), **{key: value for key, value in old.grants.items() if key != "trust"}}
 
 
 def _set_by_organiser(state: State, old: BotRecord, new: Entrant) -> dict[str, str]:
@@ -146,10 +154,10 @@ def _build(state: State, bot: Entrant) -> None:
     """Now, because a build may change the files that the fingerprint covers."""
     run = state.run
     bot.refuse_unfit(run.settings)
-    if run.settings.sandbox:
+    if bot.endpoint.has_build:
         field = {name: entered_again(each, state.log.folder, {}, True) for name, each in state.bots.items()}
         field[bot.name] = bot
-        bot = confined(field, state.log.folder, run.deals_file, run.event_file, run.settings.online_builds)[bot.name]
+        bot = confined_as_in(state.log, field)[bot.name]
 
     async def build(entrant: Entrant) -> None:
         async with Launcher() as launcher:

@@ -142,8 +142,8 @@ class Coordinator:
         later = [*(self._trials if self._recorder.state.next_stage else ())]
         later += [name for each in self._in_play for name in each.match.entrants]
         names = [] if self._run.shares_deals else list(dict.fromkeys(soon + later))
-        # A bot that waits could take the time of one that is on a clock, and a cap on its memory needs watching.
-        if self._settings.is_timed or any("memory" in each.grants for each in self._entrants.values()):
+        # A bot that waits could take the time of one that is on a clock.
+        if self._settings.is_timed:
             names = [name for name in names if self._trials.get(name, Trial()).seconds > SLOW_START][:_MOST_SLOW_KEPT]
         return Keeping(names, max(1, len(self._workers)))
 

@@ -99,7 +99,9 @@ def compose(entrants: Sequence[Entrant], roles: Mapping[str, Sequence[tuple[str,
                 raise InputError(f"--{role} {name}={part.spec}: no bot is named '{name}'. {nearest(name, named)}")
             if role in named[name].roles or f"{name}.{role}" in named:
                 raise InputError(f"--{role} is given twice for {name}, or another bot is named {name}.{role}.")
-            named[name] = named[name].composed(**{role: replace(part.read(), grants=named[name].grants)})
+            # Trust is in one bot, and does not pass to another.
+            grants = {key: value for key, value in named[name].grants.items() if key != "trust"}
+            named[name] = named[name].composed(**{role: replace(part.read(), grants=grants)})
     return list(named.values())
 
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from harness.bots.entrant import Entrant
-from harness.bots.sandbox.grants import Grants, as_logged
+from harness.bots.sandbox.grants import Grants, as_logged, memory_in_bytes
 from harness.bots.specs import checked, parse_bot, parse_spec
 from harness.common.errors import InputError
 from harness.config import fields
@@ -40,11 +40,14 @@ def is_event_file(bot: object, is_alone: bool) -> bool:
     return text.lower().endswith(".toml") and not text.startswith("cmd:") and "=cmd:" not in text and not is_manifest
 
 
-def read_event(path: Path, needs_bots: bool = True) -> tuple[dict[str, Any], list[Entry], dict[str, Any]]:
-    """Its options, its bots, and what it grants to all. Paths in the file start from its folder."""
+def read_event(path: Path, needs_bots: bool = True) -> tuple[dict[str, Any], list[Entry]]:
+    """Its options and its bots. Paths in the file start from its folder."""
     where, base = str(path), path.absolute().parent
-    given = keys_of(read_toml(path), (*declared("tournament"), "memory", "bot"), where)
-    tables, memory = given.pop("bot", None), {"memory": given.pop("memory", None)}
+    given = keys_of(read_toml(path), (*declared("tournament"), "bot"), where)
+    tables = given.pop("bot", None)
+    if "memory" in given:
+        given["memory"] = str(given["memory"])
+        memory_in_bytes(given["memory"], in_file(where)("memory"))
     options = read_options("tournament", given, in_file(where))
     given = {name: getattr(options, name) for name in given}
     for key in given.keys() & {"deals", "out", "entries"}:
@@ -56,19 +59,14 @@ def read_event(path: Path, needs_bots: bool = True) -> tuple[dict[str, Any], lis
         tables = []
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError(f'{path} needs a [[bot]] table for each entrant, with a line such as spec = "beginner"')
-    for_all = as_logged(fields.typed(Grants, memory, in_file(where)), where, base)
-    return (
-        given,
-        [_entry(table, f"{path}, bot {number}", base, for_all) for number, table in enumerate(tables, 1)],
-        for_all,
-    )
+    return given, [_entry(table, f"{path}, bot {number}", base) for number, table in enumerate(tables, 1)]
 
 
-def _entry(table: dict[str, Any], where: str, base: Path, for_all: dict[str, Any]) -> Entry:
+def _entry(table: dict[str, Any], where: str, base: Path) -> Entry:
     bot = fields.typed(_Bot, keys_of(table, fields.hints(_Bot), where), in_file(where))
     if not bot.spec:
         raise fields.wrong(_Bot, "spec", table.get("spec"), in_file(where))
-    finish = partial(_finished, bot, for_all | as_logged(bot, where, base))
+    finish = partial(_finished, bot, as_logged(bot, where, base))
     return Entry(bot.name, bot.spec, partial(_entrant, bot, where, base, finish), base, finish)
 
 
@@ -84,5 +82,4 @@ def _entrant(bot: _Bot, where: str, base: Path, finish: Callable[[Entrant], Entr
 
 def _finished(bot: _Bot, grants: dict[str, Any], entrant: Entrant) -> Entrant:
     options = {**entrant.options, **fields.as_texts(bot.options)}
-    grants = grants if entrant.endpoint.can_be_confined else {}
     return checked(replace(entrant, system=bot.system or entrant.system, options=options, grants=grants))

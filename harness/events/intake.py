@@ -107,11 +107,15 @@ def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
         why = why if isinstance(error, Refused | BadZip) else f"it cannot be unpacked ({why:.200})"
         raise Refused(f"{source.name} is refused: {why}.") from None
     try:
-        return read_entry(place, name)
+        entrant = read_entry(place, name)
     except InputError as error:
         # The file to mend is the one that was sent.
         remove_folder(str(place))
         raise InputError(str(error).replace(str(place), source.name)) from None
+    if entrant.endpoint.trusted:
+        remove_folder(str(place))
+        raise Refused(f"{source.name} is refused: it has no 'command', and a client started by hand is not confined.")
+    return entrant
 
 
 def _is_clutter(name: str) -> bool:

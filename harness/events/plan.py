@@ -5,7 +5,6 @@ import secrets
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,11 @@ from msgspec import UNSET, structs
 
 import harness
 from harness.bots.entrant import Entrant, all_parts
-from harness.bots.sandbox.bubblewrap import find_bubblewrap
-from harness.bots.sandbox.confinement import Confinement
 from harness.bots.specs import with_distinct_names
 from harness.common.errors import InputError, nearest
 from harness.common.text import plural
 from harness.config.options import PLAY_OUT, Options, read_options
+from harness.events.confining import apply_sandbox_options, confined, is_in_a_bots_folder
 from harness.events.entries import Entry, Refused, by_names, compose, entry, take_roles, with_options
 from harness.events.event_file import is_event_file, read_event
 from harness.events.folders import RunFolder
@@ -143,13 +141,14 @@ def plan_tournament(bots: Sequence[Any], given: Mapping[str, Any], by_name: obje
             raise InputError(
                 f"Name either bots or one event file. To add a bot to {events[0]}, give it a [[bot]] table."
             )
-        from_file, entries, for_all = read_event(Path(events[0]), needs_bots=options.entries is None)
+        from_file, entries = read_event(Path(events[0]), needs_bots=options.entries is None)
         for role, parts in take_roles(from_file, Path(events[0]).absolute().parent).items():
             roles[role] += [part for part in parts if part[0] not in dict(roles[role])]
-        given = {**from_file, **given, "option": from_file.get("option", ()) + options.option}
+        both = {name: from_file.get(name, ()) + getattr(options, name) for name in ("option", "trust")}
+        given = {**from_file, **given, **both}
         options, event_file = read_options("tournament", given), str(Path(events[0]).absolute())
     else:
-        entries, for_all = [entry(bot) for bot in bots or (() if options.entries else _HOUSE_FIELD)], {}
+        entries = [entry(bot) for bot in bots or (() if options.entries else _HOUSE_FIELD)]
     if (
         not bots
         and not options.entries
@@ -166,16 +165,11 @@ def plan_tournament(bots: Sequence[Any], given: Mapping[str, Any], by_name: obje
     with folder.tentatively():
         entries = [with_zip(each, folder.entries) for each in entries]
         if options.entries is not None:
-            sent = submissions(Path(options.entries), folder.entries, warn)
-            entries += [replace(each, read=partial(_granted, each.read, for_all)) for each in sent]
+            entries += submissions(Path(options.entries), folder.entries, warn)
         if len(entries) > 2 * MOST_BOTS:
             raise InputError(f"A tournament takes 2 to {MOST_BOTS} bots, not {len(entries)}")
         plan = Plan(command="tournament", entrants={}, options=options, event_file=event_file, folder=folder)
         return _checked(_with_field(plan, entries, roles, by_name, warn), warn)
-
-
-def _granted(read: Callable[[], Entrant], grants: Mapping[str, Any]) -> Entrant:
-    return replace(read(), grants=grants)
 
 
 def _check_stages(options: Options) -> None:
@@ -237,14 +231,10 @@ def _checked(plan: Plan, warn: Warn) -> Plan:
         raise InputError("--play-only is for --format teams, and cannot go with --bidding-only.")
     if options.bidding_only:
         require_solver()
-    if options.sandbox:
-        if options.cluster is None:
-            find_bubblewrap()
-        named = confined(named, plan.folder.place, options.deals, plan.event_file, options.online_builds)
-    else:
-        if options.online_builds or any(entrant.grants for entrant in named.values()):
-            warn("Without --sandbox no bot is confined: grants, 'memory' and --online-builds have no effect.")
-        named = {name: each.with_parts(lambda part: replace(part, grants={})) for name, each in named.items()}
+    named, options = apply_sandbox_options(named, options, warn, bool(plan.left_out))
+    if options.sandbox_by_default and is_in_a_bots_folder(plan.folder.place, named):
+        plan.folder.make()  # Only what exists can be hidden.
+    named = confined(named, options, plan.folder.place, options.deals, plan.event_file, options.cluster is not None)
     for entrant in named.values():
         entrant.refuse_unfit(options)
     for entrant in all_parts(named).values():
@@ -261,28 +251,6 @@ def _checked(plan: Plan, warn: Warn) -> Plan:
     count = options.count or len(boards) or (1 if plan.table else 4 if options.format == "rubber" else 32)
     options = structs.replace(options, count=count, format=options.format or ("single" if plan.table else "teams"))
     return replace(plan, entrants=named, options=options, boards=boards)
-
-
-def confined(
-    entrants: Mapping[str, Entrant],
-    run: str | Path | None,
-    deals_file: str | None,
-    event_file: str | None,
-    online_builds: bool,
-) -> dict[str, Entrant]:
-    """Tells each what must be kept from it. `run` is the run's folder, or the folder in which that will be made."""
-    hidden = {"the event file": event_file, "the deals": deals_file, "the run's folder": run}
-    confinement = Confinement(
-        secrets=tuple((what, Path(path).absolute()) for what, path in hidden.items() if path),
-        bots=tuple(
-            (f"the bot {name}", path) for name, each in all_parts(entrants).items() for path in each.endpoint.own_paths
-        ),
-        online_builds=online_builds,
-    )
-    return {
-        name: each.with_endpoints(lambda part: part.endpoint.confined(confinement, part.grants))
-        for name, each in entrants.items()
-    }
 
 
 def _check_field(named: dict[str, Entrant], options: Options) -> None:

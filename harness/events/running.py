@@ -15,8 +15,9 @@ from harness.common import machine
 from harness.common.errors import InputError, StartError
 from harness.config.options import Options, Settings
 from harness.events.bot_changes import has_changed, news_of
+from harness.events.confining import confined_as_in
 from harness.events.coordinator import Coordinator
-from harness.events.plan import Plan, confined
+from harness.events.plan import Plan
 from harness.events.watcher import Watcher
 from harness.rules import Format
 from harness.rules.dealing import ALGORITHM
@@ -86,8 +87,7 @@ async def resume_run(
             name: entered_again(bot, log.folder, made, options.skip_broken or name not in needed)
             for name, bot in state.bots.items()
         }
-        if run.settings.sandbox:
-            entrants = confined(entrants, log.folder, run.deals_file, run.event_file, run.settings.online_builds)
+        entrants = confined_as_in(log, entrants, options.cluster is not None)
         parts = all_parts(entrants)
         logged = [part for bot in state.bots.values() if bot.name in needed for part in bot.parts]
         changed = {part.name for part in logged if has_changed(state, part, parts[part.name])}

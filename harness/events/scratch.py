@@ -15,15 +15,14 @@ class Scratch:
     """A reaper removes the folder and its bots' build caches, however the command ends."""
 
     def __init__(self) -> None:
-        self._token = secrets.token_hex(8)
-        self.folder = Path(tempfile.gettempdir(), f"bridge-entries-{self._token}").resolve()
+        self.folder = Path(tempfile.gettempdir(), f"bridge-entries-{secrets.token_hex(8)}").resolve()
         self._reaper: subprocess.Popen[bytes] | None = None
 
     def make(self) -> Path:
         """Most commands need no folder, and so start no reaper."""
         if self._reaper is None:
             self._reaper = subprocess.Popen(
-                [sys.executable, "-I", "-S", reaper.__file__, self.folder, self._token],
+                [sys.executable, "-I", "-S", reaper.__file__, self.folder],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 bufsize=0,
@@ -36,7 +35,7 @@ class Scratch:
         """They go by the bot's folder, so no later run could use them."""
         if self._reaper and self._reaper.stdin:
             for cache in map(build_cache, self.folder.glob("*")):
-                self._reaper.stdin.write(f"/{os.fsencode(cache).hex()}\n".encode())
+                self._reaper.stdin.write(f"{os.fsencode(cache).hex()}\n".encode())
 
     def close(self) -> None:
         if self._reaper:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from harness.common import machine
 from harness.runs.files import SIGNATURES
 from harness.runs.lines import BotRecord
 from harness.runs.log import Log
@@ -34,7 +35,7 @@ def is_signed(log: Log, bot: BotRecord) -> bool:
 
 
 def _key_path() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state", "bridge-harness", "key")
+    return machine.state_folder() / "key"
 
 
 def _signature(log: Log, bot: BotRecord) -> bytes:

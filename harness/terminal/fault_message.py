@@ -1,6 +1,6 @@
 """Words a fault for the bot's author."""
 
-from harness.runs.lines import DealRecord, Fault
+from harness.runs.lines import BotRecord, DealRecord, Fault
 from harness.runs.state import State
 from harness.workers.slices import output_name
 
@@ -14,9 +14,14 @@ _BY_KIND = {
 }
 
 
-def fault_message(deal: DealRecord, fault: Fault, state: State) -> str:
+def bot_at_fault(deal: DealRecord, fault: Fault, state: State) -> BotRecord:
+    """The entrant's own bot, or the one that plays its cards or partners it."""
     is_play = state.run.settings.play_only or (fault.action or 0) >= len(deal.calls)
-    name = state.bots[deal.players[fault.seat.index]].part_for(fault.seat, is_play).name
+    return state.bots[deal.players[fault.seat.index]].part_for(fault.seat, is_play)
+
+
+def fault_message(deal: DealRecord, fault: Fault, state: State) -> str:
+    name = bot_at_fault(deal, fault, state).name
     where, instead = f"board {deal.board.number}", ""
     if fault.action is not None and fault.action < len(deal.auction):
         where += f", call {fault.action + 1}"

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from harness.bots.sandbox.advice import trust_advice
 from harness.common.text import plural, say
 from harness.config.options import Options
 from harness.events.watcher import Watcher
@@ -13,7 +14,7 @@ from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.terminal import console
-from harness.terminal.fault_message import fault_message
+from harness.terminal.fault_message import bot_at_fault, fault_message
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -33,6 +34,7 @@ class Progress(Watcher):
         self._beside_deals = beside_deals
         self._faults: Counter[str] = Counter()
         self._kinds: Counter[tuple[str, str]] = Counter()
+        self._told_of_trust: set[str] = set()
         self._bar: Bar | None = None
         self._state: State | None = None
         # For each match, how many units its rooms have finished between them.
@@ -118,6 +120,13 @@ class Progress(Watcher):
                 say(fault_message(deal, fault, state))
             elif self._faults[name] == _FAULTS_SHOWN + 1:
                 say(f"Further faults like these by {name} are logged, but not shown.")
+            bot = bot_at_fault(deal, fault, state)
+            # Every confined bot has a cap on its memory, and no other has.
+            if "memory" in bot.grants and bot.name not in self._told_of_trust:
+                self._told_of_trust.add(bot.name)
+                # A restart that failed has said so in its own words.
+                if (advice := trust_advice(bot.name)) not in fault.detail:
+                    say(advice)
 
     def _show_progress(self, state: State) -> None:
         run, tallies = state.run, state.tallies

@@ -10,15 +10,16 @@ from harness.bots.entrant import Entrant
 from harness.common.errors import InputError
 from harness.common.text import say
 from harness.config.options import Settings
+from harness.events.confining import is_a_strangers
 from harness.events.engine import see_through
 from harness.workbench.findings import Findings, Replayed, place_of
 from harness.workbench.replay import DebuggerQuit, Replayer, Sitting
 
 
-def debugged(entrant: Entrant, settings: Settings, descriptors: str = "", stops: tuple[int, ...] = ()) -> Entrant:
+def debugged(entrant: Entrant, descriptors: str = "", stops: tuple[int, ...] = ()) -> Entrant:
     """The entrant as it must be to stop at those actions of its first deal. Raises `InputError` if it cannot."""
-    if settings.sandbox:
-        raise InputError("--pdb would give a sandboxed bot your terminal, so it cannot be used on a sandboxed run.")
+    for part in filter(is_a_strangers, entrant.parts):
+        raise InputError(f"--pdb would give your terminal to a sandboxed bot. If you trust it, add --trust {part.name}")
     places = tuple((1, action) for action in stops)
     if all(part.endpoint.debugged(descriptors, places) is None for part in entrant.parts):
         raise InputError(f"--pdb is for a Python bot that is started here, and {entrant.endpoint.spec} is not one.")
@@ -41,7 +42,7 @@ def debug(entrant: Entrant, settings: Settings, found: Findings, sitting_of: Cal
     with _terminal() as descriptors, contextlib.suppress(DebuggerQuit):
         for decisions in by_deal.values():
             say(f"At {place_of(decisions[0].source)}. `turn` is the view; c goes on, q quits.")
-            bot = debugged(entrant, settings, descriptors, () if errors else tuple(each.action for each in decisions))
+            bot = debugged(entrant, descriptors, () if errors else tuple(each.action for each in decisions))
             replayer = Replayer(bot, settings, partial(_leave_after, decisions[-1].action), is_debugged=True)
             with contextlib.suppress(_Done):
                 see_through(partial(replayer.run, [sitting_of(decisions[0])]))

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from harness.common.errors import InputError
 from harness.config.options import Options
+from harness.events.confining import advice_on_failure, apply_sandbox_options, confined
 from harness.events.engine import see_through
 from harness.events.entries import entry, with_options
 from harness.events.intake import with_zip
-from harness.events.plan import confined
 from harness.events.scratch import Scratch
 from harness.events.watcher import Watcher
 from harness.rules import Card, Play
@@ -49,16 +49,18 @@ def replay_file(
         scratch.add_caches()
         if entrant.endpoint.needs_whole_deals:
             raise InputError(f"{entrant.name} plays only whole deals of its own choosing, so it cannot replay a file.")
-        if options.sandbox:
-            [entrant] = confined({entrant.name: entrant}, None, str(path), None, options.online_builds).values()
+        named, options = apply_sandbox_options({entrant.name: entrant}, options, watcher.warn)
+        [entrant] = confined(named, options, deals_file=str(path)).values()
         if options.pdb:
-            debugged(entrant, settings)
+            debugged(entrant)
         found = FileFindings(entrant.name, options.board is not None, options.gate)
         found.records, found.skipped = selection.records, selection.skipped
         cards: _Cards = {}
         replayer = Replayer(entrant, settings, partial(_hear, found, cards, selection.decisions, watcher))
         see_through(partial(replayer.run, map(sitting_for, selection.groups.values())))
         found.sort()
+        if found.faults and (advice := advice_on_failure(entrant)):
+            watcher.say(advice)
         if options.pdb:
             watcher.close()
             debug(entrant, settings, found, lambda decision: sitting_for([decision.recording]))

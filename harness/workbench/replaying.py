@@ -1,10 +1,13 @@
 """`replay RUN`: chooses the bot and the deals of a run, and puts the entrant's decisions to that bot."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import Any
+
+from msgspec import structs
 
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.house import SYSTEMS
@@ -12,10 +15,10 @@ from harness.bots.in_process import CLASS
 from harness.bots.specs import logged_entrant
 from harness.common.errors import InputError, nearest
 from harness.config.options import Options
+from harness.events.confining import advice_on_failure, apply_sandbox_options, confined
 from harness.events.engine import see_through
 from harness.events.entries import entry, with_options
 from harness.events.intake import with_zip
-from harness.events.plan import confined
 from harness.events.scratch import Scratch
 from harness.events.watcher import Watcher
 from harness.referee.replay import Recording, logged_recording, with_rubbers
@@ -68,7 +71,7 @@ def _ask_again(
 ) -> Findings:
     name, settings = entrant.name, state.run.settings
     if options.pdb:
-        debugged(entrant, settings)
+        debugged(entrant)
     found = Findings(name, options.board is not None, options.gate)
     total, seen = sum(tally.units for tally in tallies), set()
 
@@ -86,6 +89,8 @@ def _ask_again(
     with contextlib.closing(watcher):
         see_through(partial(Replayer(entrant, settings, hear).run, _sittings(state, name, tallies, wanted)))
     found.sort()
+    if found.faults and (advice := advice_on_failure(entrant)):
+        watcher.say(advice)
     if options.action is not None and not found.kept:
         raise InputError(f"--action {options.action}: {name} was not asked for that action of board {options.board}.")
     if options.pdb:
@@ -117,12 +122,18 @@ def _entrant(
 ) -> Entrant:
     is_ours = is_signed(state.log, logged)
 
+    def grants_of(part: BotRecord) -> Mapping[str, Any]:
+        """What the user allowed a bot in a run of their own still holds."""
+        if not is_ours:
+            return {}
+        return part.grants if state.run.settings.sandbox or options.sandbox else {"trust": True}
+
     def again(part: BotRecord) -> Entrant | None:
         if not (is_ours or part.spec in SYSTEMS or part.spec.startswith(CLASS)):
             return None
         own = logged_entrant(part, state.log.folder)
         own = replace(own, options=part.options, times=part.times, team=logged.name)
-        return replace(own, grants=part.grants if is_ours else {})
+        return replace(own, grants=grants_of(part))
 
     if bot is None:
         main, alias = again(logged), ""
@@ -134,7 +145,7 @@ def _entrant(
         settings = {**main.options, **before} if is_same else {**before, **main.options}
         if (alias := main.name) in (part.name for part in logged.roles.values()):
             raise InputError(f"--bot stands for {logged.name}'s own bot, and cannot take the place of {alias}.")
-        main = replace(main, name=logged.name, options=settings, grants=logged.grants if is_ours and is_same else {})
+        main = replace(main, name=logged.name, options=settings, grants=grants_of(logged) if is_same else {})
     parts = {role: again(part) for role, part in logged.roles.items()}
     if main is None or (bot is None and None in parts.values()):
         raise InputError(
@@ -148,10 +159,12 @@ def _entrant(
     entrant = main.composed(**{role: part for role, part in parts.items() if part})
     [entrant] = with_options([entrant], options.option, by_name, alias).values()
     entrant.refuse_unfit(state.run.settings)
-    if state.run.settings.sandbox:
-        run = state.run
-        online = options.online_builds or (run.settings.online_builds and is_ours)
-        entrant = confined({logged.name: entrant}, state.log.folder, run.deals_file, run.event_file, online)[
-            logged.name
-        ]
-    return entrant
+    run, trust = state.run, tuple(logged.name if name == alias else name for name in options.trust)
+    options = structs.replace(
+        options,
+        trust=trust,
+        sandbox=run.settings.is_strict or None if options.sandbox is None else options.sandbox,
+        online_builds=options.online_builds or (run.settings.online_builds and is_ours),
+    )
+    named, options = apply_sandbox_options({logged.name: entrant}, options, watcher.warn)
+    return confined(named, options, state.log.folder, run.deals_file, run.event_file)[logged.name]

@@ -7,6 +7,7 @@ import pickle
 from collections.abc import AsyncIterator, Iterator, Sequence
 
 from harness.bots.launcher import Launcher, RefereeShortage
+from harness.bots.process import CLOSING_TIME
 from harness.workers.pipe import Child
 from harness.workers.protocol import Finish, Remote
 from harness.workers.slices import Emit, Played, Slice, Tried, TryOut, Worker, WorkerLost
@@ -48,7 +49,7 @@ class _OtherWorker:
             try:
                 with contextlib.suppress(WorkerLost, TimeoutError):
                     if not at_once:
-                        await asyncio.wait_for(process.ask(Finish()), 10)
+                        await asyncio.wait_for(process.ask(Finish()), CLOSING_TIME + 10)
             finally:
                 await process.child.stop(1)
 

@@ -41,7 +41,8 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd):
+def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd, monkeypatch):
+    monkeypatch.delenv("BRIDGE_HARNESS_SANDBOX")
     (tmp_path / "chancer.py").write_text(CHANCER)
     exec(CHANCER, names := {"__name__": "notebook"})
     common = {"count": 6, "seed": 7, "options": {"mine": {"say": 1.5}}, "progress": False}
@@ -196,7 +197,7 @@ def test_a_script_with_no_guard_is_interrupted_resumes_and_leaves_nothing(tmp_pa
     script = """
         import gc, glob, os, signal, threading
         from harness import api
-        from harness.bots.process import children
+        from harness.bots.process_tree import descendants
         exec(open("chancer.py").read())
 
         class Impatient(Chancer):
@@ -209,7 +210,7 @@ def test_a_script_with_no_guard_is_interrupted_resumes_and_leaves_nothing(tmp_pa
 
         def state():
             handlers = [signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)]
-            return handlers, threading.enumerate(), children(os.getpid()), gc.get_threshold(), gc.get_freeze_count()
+            return handlers, threading.enumerate(), descendants(os.getpid()), gc.get_threshold(), gc.get_freeze_count()
 
         # A job in the background inherits a deaf ear.
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -10,7 +10,8 @@ from harness.bots.archives import PackedBot, pack, refusal, unpack
 from harness.bots.reaper import remove_folder
 from harness.bots.specs import parse_bot
 from harness.common.errors import UserError
-from harness.events.plan import confined
+from harness.config.options import Settings
+from harness.events.confining import confined
 
 
 def write(folder, files):
@@ -107,6 +108,6 @@ def test_the_sandbox_refuses_a_folder_that_would_carry_another_bot(tmp_path):
     folder = write(tmp_path / "outer", {"bot.toml": 'command = ["./bot"]', "inner.py": ""})
     entrants = {"outer": parse_bot(str(folder)), "inner": parse_bot(str(folder / "inner.py"))}
     assert refusal(entrants["outer"]) is None
-    entrants = confined(entrants, tmp_path / "run", None, None, False)
+    entrants = confined(entrants, Settings(sandbox=True), tmp_path / "run", on_cluster=True)
     assert "holds the bot inner" in str(refusal(entrants["outer"]))
     assert refusal(entrants["inner"]) is None

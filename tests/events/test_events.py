@@ -121,8 +121,8 @@ def test_an_event_file_with_every_way_of_naming_a_bot(tmp_path):
         done = cli("tournament", folder / "event.toml", "--count", 1, "--option", "file.c=x=y", env=proxy, cwd="/")
     header = log_lines(folder / "run")[0]
     assert [(bot["name"], bot["options"], bot["trusted"]) for bot in header["bots"]] == [
-        ("[red]Zoë/..", {"a": "2", "b": "true"}, False),
-        ("file", {"c": "x=y"}, False),
+        ("[red]Zoë/..", {"a": "2", "b": "true"}, True),
+        ("file", {"c": "x=y"}, True),
         ("remote", {"record": str(heard)}, True),
     ]
     assert [end["units"] for end in log_lines(folder / "run", "match_end")] == [1, 1]

@@ -1,7 +1,6 @@
 """What a heavy program needs: times of its own, and a temporary folder that goes with it."""
 
 import os
-import signal
 import sys
 import tempfile
 from collections import defaultdict
@@ -121,8 +120,7 @@ def test_each_seat_has_a_temporary_folder_that_goes_when_it_is_killed(tmp_path):
         first, second = (launch(launcher, bot).process for _ in range(2))
         (one, found), (other, found_too) = await told(first), await told(second)
         assert found == found_too == []
-        os.kill(first.pid, signal.SIGKILL)
-        assert await first.wait(10)
+        await first.kill()
         assert (os.path.exists(one), os.listdir(other)) == (False, ["cache"])
         return other
 

@@ -108,15 +108,15 @@ class Once(Random):
     assert len(log_lines(run, "deal")) == 12 and not any(row.faults for row in run.standings)
 
 
-def test_a_forked_bot_is_as_any_other_to_ps_and_to_the_reaper(tmp_path, monkeypatch):
-    monkeypatch.setenv("MARK", str(tmp_path))
+def test_a_forked_bot_shows_its_name_and_leaves_no_stray_child(tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_MARK", str(tmp_path))
     source = """
 import os, time
 from reference_bots import Random
 
 class Leaver(Random):
     def call(self, turn):
-        print(open("/proc/self/cmdline").read().strip("\\0").split("\\0")[1:])
+        print("ps says", open("/proc/self/comm").read())
         if not os.fork():
             os.setsid()
             os.closerange(0, 1000)
@@ -125,20 +125,22 @@ class Leaver(Random):
 """
     run = api.play(north=write_bot(tmp_path / "leaver.py", source), robots="random", max_faults=0)
     assert "exited with status 7" in log_lines(run, "deal")[0]["faults"][0]["detail"]
-    assert "['-P', '-u', '-m', 'harness.sdk', 'leaver.py']" in next((run.folder / "bots").glob("leaver*")).read_text()
+    assert "ps says leaver" in next((run.folder / "bots").glob("leaver*")).read_text()
     assert set(processes_marked(f"MARK={tmp_path}")) <= {os.getpid()}
 
 
 def test_the_fork_servers_death_is_nobodys_fault(tmp_path):
     source = """
-import os
+import contextlib, os, psutil
 from reference_bots import Random
 
 class Parricide(Random):
     def call(self, turn):
-        if b"fork_server" in open(f"/proc/{os.getppid()}/cmdline", "rb").read():
-            print("killing")
-            os.kill(os.getppid(), 9)
+        with contextlib.suppress(psutil.Error):
+            server = psutil.Process(psutil.Process(os.getppid()).ppid())
+            if "harness.bots.fork_server" in server.cmdline():
+                print("killing")
+                server.kill()
         return super().call(turn)
 """
     run = api.tournament([write_bot(tmp_path / "p.py", source), "random", RANDOM], count=1, same_deals=True)

@@ -111,7 +111,7 @@ def test_nothing_outlives_a_stopped_run(tmp_path, number):
     run = tmp_path / "run"
     with tempfile.TemporaryDirectory() as sockets:
         bots = [*puppet("stubborn", "stubborn", think=0.002), "random"]
-        env = {**os.environ, "TMPDIR": sockets}
+        env = {**os.environ, "TMPDIR": sockets, "LC_MARK": sockets}
         referee = launch("tournament", *bots, "--cycles", 2, "--jobs", 2, "--count", 100_000, "--out", run, env=env)
         wait_for(lambda: size(run) and {deal["match"] for deal in log_lines(run, "deal")} == {1, 2})
         assert len(processes_marked(sockets)) > 24 and os.listdir(sockets)

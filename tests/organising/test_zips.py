@@ -22,7 +22,7 @@ def sent(here):
 
 
 def test_an_event_files_zip_has_all_that_the_file_says_of_it(sent, monkeypatch):
-    monkeypatch.setattr("harness.events.plan.find_bubblewrap", lambda: None)
+    monkeypatch.setattr("harness.events.confining.find_backend", lambda: None)
     (event := sent.with_name("event.toml")).write_text(
         'sandbox = true\nmemory = "1G"\ncards = ["bob=ann.zip"]\n[[bot]]\nspec = "bob=ann.zip"\n'
         '[[bot]]\nspec = "ann.zip"\nsystem = "Acol"\noptions = { samples = 3 }\nnetwork = true\n'

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from harness.bots.launcher import Launcher
 from harness.bots.specs import parse_bot
-from harness.events.plan import confined
+from harness.config.options import Settings
+from harness.events.confining import confined
 
 PRELUDE = """\
 import json, os, socket, sys, time
@@ -40,9 +41,11 @@ def folder_bot(folder, source="", manifest="", command=("{python}", "-S", "main.
     return parse_bot(str(folder))
 
 
-def inside(entrant, *others, run="/nowhere/run", deals=None, event_file=None, online=False, **grants):
+def inside(entrant, *others, run="/nowhere/run", deals=None, event_file=None, online=False, strict=True, **grants):
+    """The entrant as --sandbox confines it or, unless `strict`, as a run with no option does."""
     field = {each.name: each for each in (replace(entrant, grants=grants), *others)}
-    return confined(field, run, deals, event_file, online)[entrant.name]
+    settings = Settings(sandbox=True, sandbox_by_default=not strict, online_builds=online)
+    return confined(field, settings, run, deals, event_file)[entrant.name]
 
 
 def altered(entrant, kind=None, **changes):

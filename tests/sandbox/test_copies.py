@@ -9,8 +9,10 @@ from harness.bots.sandbox import copies, runtimes
 from harness.common.errors import InputError, StartError
 from tests.sandbox.probes import ask, end_of, folder_bot, inside, launch, told, with_launcher
 
+pytestmark = pytest.mark.usefixtures("backend")
+
 SCRIBBLER = """
-    found = [os.getcwd(), sorted(os.listdir("data")), Path("data/book").read_text(), os.readlink("data/link")]
+    found = [sorted(os.listdir("data")), Path("data/book").read_text(), os.readlink("data/link")]
     writes = [can(Path(name).write_text, "mine") for name in ("data/book", "data/new", "new", "data/weights")]
     tell([found, writes, can(os.remove, "data/old"), os.path.getsize("data/weights"), readable("data/link")])
     sys.stdin.read()
@@ -21,8 +23,8 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize(("writable", "at_the_top"), [("true", True), ('["data"]', False), ('["data/", "."]', True)])
-def test_no_write_reaches_the_folder_or_another_seat(tmp_path, monkeypatch, writable, at_the_top):
+@pytest.mark.parametrize("writable", ["true", '["data"]'])
+def test_no_write_reaches_the_folder_or_another_seat(tmp_path, monkeypatch, writable):
     monkeypatch.setattr(copies, "_LARGE", 10_000)
     folder = tmp_path / "é bot"
     bot = inside(folder_bot(folder, SCRIBBLER, f"writable = {writable}"))
@@ -36,19 +38,19 @@ def test_no_write_reaches_the_folder_or_another_seat(tmp_path, monkeypatch, writ
         # The second starts after the first has written, and while it is still there.
         return [await told(launch(launcher, bot).process) for _ in range(2)]
 
-    found = [str(folder), ["book", "link", "old", "weights"], "as sent", "../../secret"]
-    assert with_launcher(work) == [[found, [True, True, at_the_top, False], True, 10_000, [False]]] * 2
+    found = [["book", "link", "old", "weights"], "as sent", "../../secret"]
+    assert with_launcher(work) == [[found, [True, True, True, False], True, 10_000, [False]]] * 2
     assert contents(folder) == before
 
 
-def test_the_original_is_read_only_and_the_referees_python_is_not_copied(tmp_path, monkeypatch):
-    source = "tell([can(Path(each, 'mark').touch) for each in ('.', 'venv', '/bridge-original')] + readable('venv/a'))"
+def test_the_referees_python_is_not_copied(tmp_path, monkeypatch):
+    source = "tell([can(Path(each, 'mark').touch) for each in ('.', 'venv')] + readable('venv/a'))"
     bot = folder_bot(tmp_path / "bot", source, "writable = true")
     (tmp_path / "bot/venv").mkdir()
     (tmp_path / "bot/venv/a").touch()
     python = [*runtimes.referee_python(), tmp_path / "bot/venv"]
     monkeypatch.setattr(runtimes, "referee_python", lambda: python)
-    assert ask(inside(bot)) == [True, False, False, True]
+    assert ask(inside(bot)) == [True, False, True]
 
 
 def test_a_program_in_the_folder_runs_from_the_copy(tmp_path):
@@ -95,6 +97,6 @@ def test_a_bot_that_fails_for_want_of_it_is_told_so(tmp_path):
     async def work(launcher):
         launched = launch(launcher, bot)
         await launched.process.wait(60)
-        return str(launched.error("It did not start"))
+        return str(launched.error("did not start", "it failed"))
 
-    assert with_launcher(work).endswith("it needs writable = true in its bot.toml.")
+    assert "put writable = true in its bot.toml." in with_launcher(work)

@@ -8,17 +8,18 @@ from dataclasses import replace
 import pytest
 
 from harness import api
-from harness.bots.sandbox.bubblewrap import find_bubblewrap
+from harness.bots.sandbox.backends import find_backend
 from harness.bots.specs import parse_bot
 from harness.common.errors import InputError, StartError
 from harness.events.event_file import read_event
 from tests.bots.classes import seats
+from tests.sandbox.conftest import choose
 from tests.sandbox.probes import altered, ask, folder_bot, inside
-from tests.support import ROOT, cli
+from tests.support import ROOT
 
 
 def refusal(entrant):
-    with pytest.raises(StartError, match="refused by --sandbox") as raised:
+    with pytest.raises(StartError, match="refused by the sandbox") as raised:
         ask(entrant)
     return str(raised.value)
 
@@ -84,7 +85,7 @@ def test_a_build_that_could_change_the_referee_is_refused(tmp_path):
 
 
 def test_a_manifest_cannot_grant(tmp_path):
-    for line in ("network = true", 'read = ["/"]', 'memory = "1 GiB"'):
+    for line in ("network = true", "trust = true", 'read = ["/"]', 'memory = "1 GiB"'):
         with pytest.raises(InputError, match="unknown key"):
             folder_bot(tmp_path, manifest=line)
 
@@ -109,29 +110,14 @@ def test_a_wrong_grant_is_named_with_its_place(tmp_path, line, words):
     assert "hunter2" not in str(raised.value)
 
 
-def test_without_bubblewrap_nothing_starts(tmp_path):
-    arguments = "match", "random", "random", "--sandbox", "--skip-broken", "--out", tmp_path / "run"
-    assert "apt-get install bubblewrap" in cli(*arguments, env={"PATH": str(tmp_path)}, status=2).stderr
-    (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1\n")
-    (tmp_path / "bwrap").chmod(0o755)
-    errors = cli(*arguments, env={"PATH": str(tmp_path)}, status=2).stderr
-    assert "is blocked" in errors and "uid map: Permission denied" in errors
-    assert "Ubuntu 24.04" in errors and "sysctl kernel.apparmor_restrict_unprivileged_userns=0" in errors
-    assert not (tmp_path / "run").exists()
-
-
-def test_an_old_bubblewrap_is_used_without_its_missing_refinements(tmp_path):
+def test_an_old_bubblewrap_is_used_without_its_missing_refinements(tmp_path, monkeypatch):
+    choose("bubblewrap", monkeypatch)
     script = f"""#!/bin/sh
-        grep -qaE -e '--size|--disable-userns' /proc/self/fd/$2 && echo 'bwrap: Unknown option' >&2 && exit 1
+        grep -qaE -e '--size' /proc/self/fd/$2 && echo 'bwrap: Unknown option' >&2 && exit 1
         exec {shutil.which("bwrap")} "$@"
     """
     (tmp_path / "bwrap").write_text(script)
     (tmp_path / "bwrap").chmod(0o755)
-    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    assert "totals" in cli("play", "--robots", "random", "--sandbox", "--json", cwd=tmp_path, env=env).stdout
-
-
-def test_a_python_without_memfd_create_is_not_refused(tmp_path, monkeypatch):
-    monkeypatch.delattr(os, "memfd_create", raising=False)
-    find_bubblewrap.cache_clear()
-    assert ask(inside(folder_bot(tmp_path, "tell(os.environ['HOME'])"))) == "/scratch"
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    assert (find_backend().program, find_backend().limits_sizes) == (str(tmp_path / "bwrap"), False)
+    assert ask(inside(folder_bot(tmp_path / "bot", "tell(os.environ['HOME'])"))) == "/scratch"

@@ -26,6 +26,7 @@ class Passer(Bot):
         return turn.legal_cards[0]
 """
 SERVED = f"from harness.rules import *\nfrom harness.sdk import *\n{PASSER}\nserve(Passer)"
+pytestmark = pytest.mark.usefixtures("backend")
 PYTHON = ["{python}", "main.py"]
 
 
@@ -49,8 +50,8 @@ def test_a_spy_learns_nothing_in_any_worker_nor_after_a_resume(tmp_path):
     (tmp_path / "book").touch()
     paths = [str(tmp_path / name) for name in ("book", "event.toml", "deals.pbn", "rival/main.py", "run/log.jsonl")]
     source = f"""
-words = [word for path in Path("/proc").glob("[0-9]*/cmdline") for word in path.read_text().split("\\0")]
-assert "spy.py" in words
+import glob
+words = [word for path in map(Path, glob.glob("/proc/[0-9]*/cmdline")) for word in path.read_text().split("\\0")]
 tell([readable(*{paths}), os.environ.get("API_KEY") == "hunter2", "tournament" in words or "resume" in words])
 """
     write_bot(tmp_path / "spy.py", PRELUDE + source + PASSER)
@@ -67,9 +68,10 @@ tell([readable(*{paths}), os.environ.get("API_KEY") == "hunter2", "tournament" i
     assert [bot["grants"] for bot in header["bots"]] == grants
     assert "hunter2" not in (run / "log.jsonl").read_text()
 
+    neither = {"PATH": str(tmp_path), "BRIDGE_HARNESS_SANDBOX": "bubblewrap"}
     (run / "log.jsonl").write_text(json.dumps(header) + "\n")
     assert "API_KEY, which is not set" in cli("resume", run, status=2).stderr
-    assert "bubblewrap" in cli("resume", run, "--skip-broken", env=env | {"PATH": str(tmp_path)}, status=2).stderr
+    assert "bubblewrap" in cli("resume", run, "--skip-broken", env=env | neither, status=2).stderr
     assert json.loads(cli("resume", run, "--json", "--jobs", 1, cwd="/", env=env).stdout) == result
     assert len(reports(run, "spy")) >= first + 4 >= 8
     for report in reports(run, "spy"):
@@ -81,7 +83,8 @@ tell([readable(*{paths}), os.environ.get("API_KEY") == "hunter2", "tournament" i
 
 
 def test_the_sandbox_changes_no_call_or_card(tmp_path):
-    api.play(north="random", robots="beginner", seed="same", count=4, jobs=1, sandbox=True, out=tmp_path / "inside")
+    bot = write_bot(tmp_path / "random.py", "from reference_bots import Random")
+    api.play(north=bot, robots="beginner", seed="same", count=4, jobs=1, sandbox=True, out=tmp_path / "inside")
     api.play(**seats(BEGINNER, north=RANDOM), seed="same", count=4, out=tmp_path / "outside")
     assert counted_deals(tmp_path / "inside") == counted_deals(tmp_path / "outside") != []
 
@@ -128,7 +131,7 @@ def test_what_cannot_be_confined_is_said(tmp_path, here, capfd):
             assert "cannot confine it" in capfd.readouterr().err
             bot = f'[[bot]]\nspec = "grpc://{address}"\n'
             (tmp_path / "event.toml").write_text(f'memory = "1G"\ncount = 1\njobs = 1\n{bot}[[bot]]\nspec = "random"')
-            assert "have no effect" in command("tournament", "event.toml").stderr
+            assert "have no effect" in command("tournament", "event.toml", "--no-sandbox").stderr
         finally:
             server.kill()
     assert [bot["trusted"] for bot in log_lines(tmp_path / "run")[0]["bots"]] == [True, False]

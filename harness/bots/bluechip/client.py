@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import secrets
 import signal
 import subprocess
 import tempfile
@@ -10,23 +9,22 @@ import time
 from collections.abc import Sequence
 
 from harness.bots.bluechip.signals import CHOSEN_TMPDIR, TERMINATION_TIME
-from harness.bots.reaper import TAG_VARIABLE, kill_tagged, remove_folder, tagged
+from harness.bots.process_tree import send_signal
+from harness.bots.reaper import remove_folder
 from harness.protocol import ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE
 
 
 class Client:
     def __init__(self, words: Sequence[str]) -> None:
         """Raises OSError if the program cannot be run."""
-        # Longer than the adapter's own tag, so that the referee's sweep finds the client's children too.
-        self._tag = f"{os.environ.get(TAG_VARIABLE, '')}{secrets.token_hex(8)}."
         # Not the adapter's own, in which the files of clients that were started afresh would pile up.
         self._folder = tempfile.mkdtemp(prefix="")
-        env = {"PYTHONUNBUFFERED": "1", **os.environ, TAG_VARIABLE: self._tag}
+        env = {"PYTHONUNBUFFERED": "1", **os.environ}
         env["TMPDIR"] = env.pop(CHOSEN_TMPDIR, self._folder)
         for name in (ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE):
             env.pop(name, None)
         try:
-            self._process = subprocess.Popen(words, stdin=subprocess.DEVNULL, env=env)
+            self._process = subprocess.Popen(words, stdin=subprocess.DEVNULL, env=env, process_group=0)
         except OSError:
             os.rmdir(self._folder)
             raise
@@ -45,19 +43,22 @@ class Client:
 
     def terminate(self) -> None:
         """Its children too, since the program may be behind a script."""
-        others = tagged(self._tag) - {self._process.pid}
-        self._process.terminate()
-        for process in others:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.kill(process, signal.SIGTERM)
+        send_signal(-self._process.pid, signal.SIGTERM)
 
     def clear_away(self) -> None:
         """Gives it time to act on `terminate`, and then leaves nothing of it."""
         deadline = time.monotonic() + TERMINATION_TIME
         self.has_ended(TERMINATION_TIME)
-        while tagged(self._tag) and time.monotonic() < deadline:
+        while self._has_processes() and time.monotonic() < deadline:
             time.sleep(0.05)
-        self._process.kill()
-        kill_tagged(self._tag)
+        send_signal(-self._process.pid)
         self.has_ended(0.5)
         remove_folder(self._folder)
+
+    def _has_processes(self) -> bool:
+        """Any that has left the client's process group is for the seat's supervisor to end."""
+        try:
+            os.killpg(self._process.pid, 0)
+        except (ProcessLookupError, PermissionError):
+            return False
+        return True

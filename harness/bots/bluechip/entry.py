@@ -43,7 +43,7 @@ class BlueChip(Program):
         for key in ("host", "port") if client else ():
             if key in given:
                 raise InputError(f"{where}: '{key}' is for a client with no 'command'. A command gets {{{key}}}.")
-        # Nothing of such a bot's may run here, since even in the sandbox its adapter has the network.
+        # Nothing of such a bot's may run here, since its adapter is not confined.
         for key in () if client else ("build", "env"):
             if key in given:
                 raise InputError(f"{where}: '{key}' has no use without a 'command'")
@@ -98,7 +98,6 @@ class BlueChip(Program):
         return None
 
     def warnings(self, entrant: Entrant, options: Options) -> Iterator[str]:
-        yield from super().warnings(entrant, options)
         speaks = f"{entrant.name} speaks the Blue Chip protocol, which"
         if options.format == "rubber":
             yield f"{speaks} has no part-scores. In a rubber it is told the vulnerability, but not the score."

@@ -1,157 +1,162 @@
-"""Finds bubblewrap, tries it, and words the walls that every sandbox has."""
+"""The back end with namespaces, which bubblewrap makes.
+
+Bubblewrap runs only a shell that holds the sandbox open. The bot's process then joins the namespaces, so a Python bot
+can be a fork of a process that has imported the SDK already.
+"""
 
 import contextlib
-import functools
+import fcntl
 import json
 import os
-import shutil
 import subprocess
-import sys
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from harness.bots.sandbox.confinement import Confinement
-from harness.bots.sandbox.copies import Copies
-from harness.bots.sandbox.runtimes import system_paths
-from harness.bots.sandbox.syscalls import seccomp_filter
-from harness.bots.sandbox.view import mounts
-from harness.common.errors import UserError
+from harness.bots.sandbox import linux
+from harness.bots.sandbox.copies import make_copy
+from harness.bots.sandbox.seccomp import install
+from harness.bots.sandbox.spec import Access, FileView, Sandbox, SandboxSpec, ancestors
 
-SCRATCH = "/scratch"
-# All are in memory, and vanish with the sandbox.
-WRITABLE = (SCRATCH, "/tmp", "/dev/shm")
-LARGEST_SCRATCH = 1 << 30
-_LARGEST_BUILD_SCRATCH = 4 << 30
-_BLOCKED = (
-    "--sandbox cannot start, because bubblewrap is blocked on this machine: {}\n"
-    "It needs user namespaces. On Ubuntu 24.04 and later AppArmor forbids them: give bwrap an AppArmor profile that "
-    "allows `userns`, or lift the rule for every program until the next boot with\n"
-    "  sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n"
-    "A container's default profile forbids them too, and so can the sysctl user.max_user_namespaces. "
-    "See docs/sandbox.md, which has the profile."
-)
+_COPY, _HOST = "/bridge-copy", "sandbox"
+_NAMESPACES = ("user", "pid", "mnt", "net", "ipc", "uts")
+_OWNER_OF_NAMESPACE = 0xB701
+_READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXECUTION, _REMOUNT, _BIND, _RECURSIVE = 1, 2, 4, 8, 0x20, 0x1000, 0x4000
 
 
-class SandboxUnavailable(UserError):
-    """The machine's fault and no bot's, so --skip-broken does not pass over it."""
+class BubblewrapSandbox(Sandbox):
+    def __init__(self, spec: SandboxSpec, place: str) -> None:
+        """Raises `OSError`, with bubblewrap's own words if it fails."""
+        self._spec = spec
+        socket_path, home = spec.backend.socket_path(place), spec.backend.scratch_folder(place)
+        # All are in memory, and vanish with the sandbox.
+        self._scratch = [home, "/tmp", "/dev/shm", *[_COPY] * bool(spec.copy)]
+        first = self._start(os.path.dirname(socket_path), home)
+        self._root = f"/proc/{first}/root"
+        self.socket_path = self._root + socket_path
+        self._namespaces = {kind: os.open(f"/proc/{first}/ns/{kind}", os.O_RDONLY) for kind in _NAMESPACES}
+        self._current = {kind: os.stat(f"/proc/self/ns/{kind}").st_ino for kind in _NAMESPACES}
+        # For a user who is not root, the mounts belong to a user namespace above the sandbox's own.
+        owner = fcntl.ioctl(self._namespaces["mnt"], _OWNER_OF_NAMESPACE)
+        self._join("user", owner)
+        # This moves only the supervisor's children, so the bot never sees the supervisor.
+        self._join("pid", self._namespaces.pop("pid"))
 
+    def enter(self) -> None:
+        self._shell.stdin.close()  # type: ignore[union-attr]
+        user = self._namespaces.pop("user")
+        for kind, descriptor in self._namespaces.items():
+            self._join(kind, descriptor)
+        for path in _to_cover(self._spec.view):
+            with contextlib.suppress(FileNotFoundError):
+                _cover(path)
+        # The devices are the machine's own, and anyone who can write to one could set its times for a partner to read.
+        for name in ("null", "zero", "full", "random", "urandom", "tty"):
+            _restrict_mount(f"/dev/{name}", _READ_ONLY)
+        if self._spec.copy:
+            make_copy(self._spec, f"{_COPY}/folder", _share)
+            _bind(f"{_COPY}/folder", self._spec.folder)
+        self._join("user", user)
+        linux.drop_capabilities()
+        os.chdir(self._spec.folder)
+        install(self._spec.filter)
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Walls:
-    """`socket_folder` is a name at the sandbox's root that no other root has."""
+    def attach(self) -> None:
+        for descriptor in self._namespaces.values():
+            os.close(descriptor)
 
-    mounts: Sequence[str]
-    folder: Path
-    env: Mapping[str, str]
-    socket_folder: str
-    network: bool = False
-    memory: int | None = None
-    for_build: bool = False
-    copies: Copies | None = None
+    def scratch_bytes(self) -> int:
+        disks = (os.statvfs(self._root + path) for path in self._scratch)
+        return sum((disk.f_blocks - disk.f_bfree) * disk.f_frsize for disk in disks)
 
-
-@dataclass(frozen=True, slots=True)
-class Bubblewrap:
-    program: str
-    limits_sizes: bool
-    stops_nesting: bool
-
-    @contextlib.contextmanager
-    def command(self, walls: Walls, words: Sequence[str], info: int) -> Iterator[tuple[tuple[str, ...], list[int]]]:
-        """The command, and the descriptors to pass. Bubblewrap writes to `info` for `first_process`."""
-        passed, copies = [info], walls.copies
-        size = _LARGEST_BUILD_SCRATCH if walls.for_build else walls.memory or LARGEST_SCRATCH
+    def _start(self, socket_folder: str, home: str) -> int:
+        """Gives the id that the sandbox's first process has outside."""
+        spec, passed = self._spec, []
 
         def file(data: bytes) -> str:
-            passed.append(nameless_file())
+            passed.append(linux.syscall("memfd_create", b"bubblewrap", 1))
             os.pwrite(passed[-1], data, 0)
             return str(passed[-1])
 
         def tmpfs(path: str, size: int) -> list[str]:
-            return [*(("--size", str(size)) if self.limits_sizes else ()), "--tmpfs", path]
+            return [*(("--size", str(size)) if spec.backend.limits_sizes else ()), "--tmpfs", path]
 
-        try:
-            options = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname", "sandbox"]
-            options += ["--share-net"] * walls.network + ["--unshare-user", "--disable-userns"] * self.stops_nesting
-            options += ["--proc", "/proc", "--dev", "/dev", *tmpfs(f"/{walls.socket_folder}", 1 << 16)]
-            for path in WRITABLE:
-                options += tmpfs(path, size)
-            for path, text in _made_up_files(walls.network).items():
-                options += ["--file", file(text.encode()), path]
-            options += copies.mounts(walls.mounts, WRITABLE, lambda path: tmpfs(path, size)) if copies else walls.mounts
-            options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(walls.folder)]
-            if program := seccomp_filter(walls.for_build):
-                options += ["--seccomp", file(program)]
-            # Not in bubblewrap's own environment, where a bot's LD_PRELOAD would run outside the sandbox.
-            for name, value in walls.env.items():
-                options += ["--setenv", name, value]
-            # Nor on its command line, where every user could read a granted key.
-            arguments = file(b"".join(os.fsencode(option) + b"\0" for option in options))
-            words = (*copies.prelude, *words) if copies else words
-            yield (self.program, "--args", arguments, "--info-fd", str(info), "--", *words), passed
-        finally:
-            for descriptor in passed[1:]:
-                os.close(descriptor)
-
-
-def nameless_file() -> int:
-    """A descriptor for the caller to close. Not a memfd, which conda-forge's Python cannot make."""
-    with tempfile.TemporaryFile() as file:
-        return os.dup(file.fileno())
-
-
-def _made_up_files(network: bool) -> dict[str, str]:
-    files = {
-        "/etc/passwd": f"bot:x:{os.getuid()}:{os.getgid()}::{SCRATCH}:/bin/sh\n",
-        "/etc/group": f"bot:x:{os.getgid()}:\n",
-    }
-    return files if network else files | {"/etc/hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n"}
-
-
-def first_process(info: int) -> int | None:
-    """The id that the sandbox's process 1 has outside, once bubblewrap has told it."""
-    try:
-        return int(json.loads(os.pread(info, 4096, 0))["child-pid"])
-    except ValueError:
-        return None
-
-
-@functools.cache
-def find_bubblewrap() -> Bubblewrap:
-    """Raises `SandboxUnavailable` unless a sandbox really starts here."""
-    if sys.platform != "linux":
-        raise SandboxUnavailable("--sandbox needs bubblewrap, which runs on Linux alone. Use a Linux virtual machine.")
-    program = shutil.which("bwrap")
-    if program is None:
-        raise SandboxUnavailable(
-            "--sandbox needs bubblewrap, and there is no bwrap on the PATH. "
-            "On Debian or Ubuntu: apt-get install bubblewrap"
+        options = ["--info-fd", file(b""), "--seccomp", file(spec.filter), "--hostname", _HOST, "--cap-drop", "ALL"]
+        options += ["--unshare-all", "--die-with-parent", *["--share-net"] * spec.network]
+        options += ["--proc", "/proc", "--dev", "/dev", *tmpfs(socket_folder, 1 << 16)]
+        for path in self._scratch:
+            options += tmpfs(path, spec.memory)
+        for path, text in spec.made_up_files(home, _HOST).items():
+            options += ["--file", file(text.encode()), path]
+        options += [*_mounts(spec.view, spec.folder), "--chdir", "/"]
+        for path in ("/proc", "/dev", "/"):
+            options += ["--remount-ro", path]
+        arguments = file(b"".join(os.fsencode(option) + b"\0" for option in options))
+        words = spec.backend.program, "--args", arguments, "--", "/bin/sh", "-c", "echo; read line"
+        pipe = subprocess.PIPE
+        self._shell = subprocess.Popen(
+            words, env={}, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, pass_fds=passed
         )
-    program = os.path.abspath(program)
-    try:
-        # Old or setuid bubblewraps lack these two refinements.
-        for refinements in ((True, True), (True, False), (False, False)):
-            if (reason := _why_not(found := Bubblewrap(program, *refinements))) is None:
-                return found
-    except (OSError, subprocess.TimeoutExpired) as error:
-        reason = str(error)
-    raise SandboxUnavailable(_BLOCKED.format(reason))
+        assert self._shell.stdout is not None
+        with self._shell.stdout as output:
+            if (line := output.readline()) != b"\n":
+                complaint = (line + output.read()).decode(errors="replace").strip()[-1000:]
+                raise OSError(0, complaint or f"{spec.backend.program} exited with status {self._shell.wait()}")
+        first = int(json.loads(os.pread(passed[0], 4096, 0))["child-pid"])
+        for descriptor in passed:
+            os.close(descriptor)
+        return first
+
+    def _join(self, kind: str, descriptor: int) -> None:
+        """Moves into that namespace, unless this process is there already, and closes the descriptor."""
+        if (wanted := os.fstat(descriptor).st_ino) != self._current[kind]:
+            linux.syscall("setns", descriptor, 0)
+            self._current[kind] = wanted
+        os.close(descriptor)
 
 
-def _why_not(bubblewrap: Bubblewrap) -> str | None:
-    view = mounts((), (), system_paths(), Path(SCRATCH), Confinement(), writable=False)
-    walls = Walls(mounts=view, folder=Path(SCRATCH), env={}, socket_folder="bridge-trial")
-    pipe = subprocess.PIPE
-    with open(nameless_file(), "rb") as info:
-        with bubblewrap.command(walls, ("/bin/sh", "-c", "echo; read line"), info.fileno()) as (words, passed):
-            trial = subprocess.Popen(words, env={}, stdin=pipe, stdout=pipe, stderr=pipe, pass_fds=passed)
-        with trial:
-            assert trial.stdout is not None
-            started = bool(trial.stdout.readline())
-            reached = os.path.isdir(f"/proc/{first_process(info.fileno())}/root/{walls.socket_folder}")
-            complaint = trial.communicate(timeout=30)[1].decode(errors="replace").strip()
-    if not started:
-        return complaint[-1000:] or f"{bubblewrap.program} exited with status {trial.returncode}"
-    return None if reached else "the referee may not look into a sandbox through /proc"
+def _to_cover(view: FileView) -> list[str]:
+    """The hidden paths with nothing shown below them. Bubblewrap would take a millisecond for each of hundreds."""
+    above = {folder for path in (*view.rules, *view.links, *view.listed) for folder in ancestors(path)}
+    return [path for path, access in view.rules.items() if access is Access.HIDDEN and path not in above]
+
+
+def _mounts(view: FileView, folder: str) -> list[str]:
+    """Bubblewrap's arguments for a view."""
+    steps = {path: ["--dir", path] for path in (folder, *view.listed) if view.access(path) is Access.HIDDEN}
+    steps |= {path: ["--symlink", target, path] for path, target in view.links.items()}
+    covered_later, read_only = set(_to_cover(view)), []
+    for path, access in view.rules.items():
+        if access is not Access.HIDDEN:
+            steps[path] = ["--bind-try" if access is Access.WRITE else "--ro-bind-try", path, path]
+        elif path not in covered_later:
+            steps[path] = ["--tmpfs", path]
+            read_only.append(path)
+    # Or a folder that is shown in part would be writable where it lies below /tmp.
+    for path in view.listed:
+        if not any(above in view.listed for above in ancestors(path)) and path != "/tmp":
+            steps[path] = ["--tmpfs", path]
+            read_only.append(path)
+    # A folder comes before what is in it, so that the deeper rule wins.
+    words = [word for path in sorted(steps) for word in steps[path]]
+    return words + [word for path in read_only for word in ("--remount-ro", path)]
+
+
+def _cover(path: str) -> None:
+    """Puts an empty folder, or a file that cannot be opened, in place of what is there."""
+    if os.path.isdir(path):
+        linux.syscall("mount", b"tmpfs", os.fsencode(path), b"tmpfs", _READ_ONLY, b"mode=555")
+    else:
+        _bind(os.devnull, path)
+        _restrict_mount(path, _READ_ONLY | _NO_DEVICES)
+
+
+def _restrict_mount(path: str, flags: int) -> None:
+    linux.syscall("mount", None, os.fsencode(path), None, _REMOUNT | _BIND | _NO_SETUID | _NO_EXECUTION | flags, None)
+
+
+def _share(original: str, path: str) -> None:
+    Path(path).mkdir() if os.path.isdir(original) else Path(path).touch()
+    _bind(original, path)
+
+
+def _bind(source: str, target: str) -> None:
+    linux.syscall("mount", os.fsencode(source), os.fsencode(target), None, _BIND | _RECURSIVE, None)

@@ -1,7 +1,10 @@
-"""What a confined build gets beyond its bot: a home that lasts, and packages."""
+"""What a confined build gets beyond its bot's folder: a home that lasts, and packages."""
 
+import contextlib
 import hashlib
 import os
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.bots.sandbox.confinement import Refusal
@@ -10,9 +13,28 @@ from harness.common import machine
 
 # Set by a cluster's worker, for itself.
 BUILDS_VARIABLE = "BRIDGE_BUILD_CACHES"
-_HOME = "/build-home"
 _MIRRORS = ("GOPROXY", "GOSUMDB", "PIP_INDEX_URL", "NPM_CONFIG_REGISTRY", "npm_config_registry")
 _PROXIES = ("http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+# The dot names that hold a build tool's settings or products.
+_OF_BUILD_TOOLS = (
+    ".build",
+    ".bundle",
+    ".cargo",
+    ".gradle",
+    ".mvn",
+    ".npmrc",
+    ".python-version",
+    ".yarn",
+    ".yarnrc.yml",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class BuildSetup:
+    home: Path
+    # This machine's downloaded packages, to be shown read-only.
+    borrowed: list[Path]
+    env: dict[str, str]
 
 
 def build_caches() -> Path:
@@ -20,42 +42,54 @@ def build_caches() -> Path:
 
 
 def build_cache(folder: Path) -> Path:
+    """No two bots share a cache that either can write."""
     return build_caches() / hashlib.sha256(os.fsencode(real(folder))).hexdigest()[:24]
 
 
-def build_setup(folder: Path, online: bool) -> tuple[list[str], dict[str, str]]:
-    """Bubblewrap's arguments, and the variables. No two bots share a cache that either can write."""
+def build_setup(folder: Path, online: bool) -> BuildSetup:
     place = build_cache(folder)
-    has_downloads = place / "online"
+    home, has_downloads = place / "home", place / "online"
     try:
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (place / "home").mkdir(exist_ok=True)
+        home.mkdir(exist_ok=True)
         if online:
             has_downloads.touch()
     except OSError as error:
         raise Refusal(f"its build's cache {place} cannot be made ({error.strerror}). Set XDG_CACHE_HOME") from None
 
-    words = ["--bind", str(place / "home"), _HOME]
     # Go's cache would otherwise be read-only, and so a trouble to delete.
-    env = {"HOME": _HOME, "MAVEN_OPTS": f"-Duser.home={_HOME}", "GOFLAGS": "-modcacherw"}
+    env = {"HOME": str(home), "MAVEN_OPTS": f"-Duser.home={home}", "GOFLAGS": "-modcacherw"}
     if online:
         # An address with an @ holds a password.
-        return words, env | {name: os.environ[name] for name in _MIRRORS + _PROXIES if "@" not in os.getenv(name, "@")}
+        env |= {name: os.environ[name] for name in _MIRRORS + _PROXIES if "@" not in os.getenv(name, "@")}
+        return BuildSetup(home, [], env)
     env |= {"GOPROXY": "off", "CARGO_NET_OFFLINE": "true", "npm_config_offline": "true", "PIP_NO_INDEX": "1"}
     if has_downloads.exists():
-        return words, env
+        return BuildSetup(home, [], env)
 
-    # Lent at their own paths, so that what was compiled outside the sandbox is still up to date inside.
+    # They keep their paths, so that what was compiled outside the sandbox is still up to date inside.
     go = _from_variable("GOMODCACHE", _from_variable("GOPATH", "~/go") / "pkg/mod")
     cargo, npm = _from_variable("CARGO_HOME", "~/.cargo"), _from_variable("npm_config_cache", "~/.npm")
-    maven = real(Path(os.path.expanduser("~/.m2/repository")))
-    words += ["--tmpfs", str(cargo), "--tmpfs", str(npm)]
-    for packages in (go, cargo / "registry", npm / "_cacache", maven):
-        words += ["--ro-bind-try", str(packages), str(packages)]
+    maven = real(os.path.expanduser("~/.m2/repository"))
     env |= {"GOMODCACHE": str(go), "CARGO_HOME": str(cargo), "npm_config_cache": str(npm)}
+    env["npm_config_logs_dir"] = str(home / "npm-logs")
     env["MAVEN_OPTS"] += f" -Dmaven.repo.local={maven}"
-    return words, env
+    return BuildSetup(home, [go, cargo / "registry", npm / "_cacache", maven], env)
+
+
+def dot_names_for_build(folder: Path) -> set[str]:
+    """The names at the top of a bot's folder that its build sees although they begin with a dot."""
+    made = []
+    with contextlib.suppress(OSError):
+        made = os.fsdecode((build_cache(folder) / "made").read_bytes()).split("/")
+    return {*_OF_BUILD_TOOLS, *made}
+
+
+def remember_made(folder: Path, names: Iterable[str]) -> None:
+    """Notes dot names that a build has made, so that the next one finds them."""
+    with contextlib.suppress(OSError), (build_cache(folder) / "made").open("ab") as file:
+        file.writelines(os.fsencode(f"{name}/") for name in names)
 
 
 def _from_variable(name: str, default: str | Path) -> Path:
-    return real(Path(os.path.expanduser(os.getenv(name, "").split(os.pathsep)[0] or default)))
+    return real(os.path.expanduser(os.getenv(name, "").split(os.pathsep)[0] or default))

@@ -1,20 +1,33 @@
-"""What a sandbox must keep from its bot: plain data, which means the same on every machine."""
+"""What a run asks of a bot's sandbox: plain data, which means the same on every machine."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.bots.sandbox.spec import Backend
+from harness.common.errors import StartError
+
 # Each path has the words that a message uses for it, such as "the deals".
-Named = tuple[tuple[str, Path], ...]
+NamedPaths = tuple[tuple[str, Path], ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Confinement:
     """`secrets` give the deals away. `bots` is the files and folders of every entrant."""
 
-    secrets: Named = ()
-    bots: Named = ()
+    secrets: NamedPaths = ()
+    bots: NamedPaths = ()
+    # Hidden where they lie in a bot's folder, and never a reason to refuse it.
+    also_hidden: tuple[Path, ...] = ()
+    # As under --sandbox: a .py file is alone, and a folder that holds something to hide is refused.
+    strict: bool = False
     online_builds: bool = False
+    # None on a cluster, where each worker finds its own.
+    backend: Backend | None = None
 
 
 class Refusal(Exception):
     """A bot that cannot be confined. The message says why, and what to do."""
+
+    def for_bot(self, name: str) -> StartError:
+        return StartError(f"{name} is refused by the sandbox: {self}. Or, if you trust it: --trust {shlex.quote(name)}")

@@ -1,71 +1,66 @@
-"""A seat's private, writable view of its bot's folder: a copy in the sandbox's own memory.
+"""A seat's private, writable copy of its bot's folder, for a bot.toml with `writable`.
 
-An overlay would spare the copying, but bubblewrap has one only from 0.11, and cannot limit its size.
+An overlay would spare the copying, but bubblewrap has one only from 0.11, and Landlock has none.
 """
 
 import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+import shutil
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from harness.bots.sandbox.confinement import Refusal
-from harness.bots.sandbox.view import real, within
+from harness.bots.sandbox.spec import Access, CopyPlan, FileView, SandboxSpec, ancestors, nearest
 
-_ORIGINAL = "/bridge-original"
-_COPIER = str(Path(__file__).with_name("copier.py"))
 # A file this large is a model or a library, which a copy for each seat would only waste memory on.
 _LARGE = 64 << 20
 
 
-@dataclass(frozen=True, slots=True)
-class Copies:
-    """`folders` are the parts of `home` to copy. What is `shared` within them stays read-only."""
-
-    home: Path
-    folders: tuple[Path, ...]
-    shared: tuple[Path, ...]
-
-    @property
-    def prelude(self) -> tuple[str, ...]:
-        """The words that go before the bot's command."""
-        folders = (str(folder.relative_to(self.home)) for folder in self.folders)
-        return sys.executable, "-I", "-S", _COPIER, _ORIGINAL, str(self.home), str(len(self.folders)), *folders
-
-    def mounts(self, view: Sequence[str], scratch: Sequence[str], tmpfs: Callable[[str], list[str]]) -> list[str]:
-        """Bubblewrap's arguments for the read-only `view`, with empty folders for the copies over it."""
-        words = list(view)
-        # Below a scratch folder the bot could rename the way to a copy, and hide it from the count of its memory.
-        for top in (str(step) for step in self.home.parents if str(step.parent) in scratch):
-            words = ["--tmpfs", top, *words, "--remount-ro", top]
-        words += ["--ro-bind", str(self.home), _ORIGINAL]
-        words += [word for folder in self.folders for word in tmpfs(str(folder))]
-        return words + [word for path in self.shared for word in ("--ro-bind", str(path), str(path))]
-
-
-def plan_copies(home: Path, writable: Sequence[str], python: Sequence[Path], room: int) -> Copies | None:
-    """`python` is the referee's own, which does the copying and may be installed in the folder. Raises `Refusal`."""
-    home = real(home)
+def plan_copy(home: str, writable: Sequence[str], view: FileView, runtimes: Collection[str], room: int) -> CopyPlan:
+    """`home` is the bot's folder, and `runtimes` are never copied. Raises `Refusal`."""
+    wanted = set()
     for name in writable:
-        if not (real(home / name).is_relative_to(home) and os.path.isdir(home / name)):
+        wanted.add(path := os.path.realpath(os.path.join(home, name)))
+        if not (nearest(path, [home]) and os.path.isdir(path) and view.shows(path)):
             raise Refusal(f"its bot.toml has {name!r:.80} as 'writable', which is not a folder within its own")
-    wanted = {real(home / name) for name in writable}
-    folders = sorted(folder for folder in wanted if not within(folder.parent, wanted))
-    if not folders:
-        return None
-    ours = {path for path in map(real, python) if within(path, folders) and os.path.exists(path)}
-    sizes = dict(each for folder in folders for each in _sizes(folder, ours))
+    folders = frozenset(path for path in wanted if wanted.isdisjoint(ancestors(path)))
+    sizes = dict(each for folder in folders for each in _sizes(folder, view, runtimes))
     if (total := sum(size for size in sizes.values() if size < _LARGE)) > room:
         raise Refusal(
             f"a writable copy of its folder would take {total / 2**20:,.0f} MiB, and a seat has {room / 2**20:,.0f}. "
             'Name only the folders that it writes to, as in writable = ["logs"]'
         )
     large = (path for path, size in sizes.items() if size >= _LARGE)
-    return Copies(home, tuple(folders), tuple(sorted({*ours, *large})))
+    return CopyPlan(folders, frozenset([*large, *(path for path in runtimes if nearest(path, folders))]))
 
 
-def _sizes(folder: Path, left_out: set[Path]) -> Iterator[tuple[Path, int]]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if Path(parent, name) not in left_out]
-        for name in names:
-            yield (path := Path(parent, name)), path.lstat().st_size
+def make_copy(spec: SandboxSpec, target: str, share: Callable[[str, str], None]) -> None:
+    """Makes `target` look like the bot's folder. `share(original, path)` stands in for what stays read-only."""
+    assert spec.copy is not None
+    plan, view = spec.copy, spec.view
+    on_the_way = {folder for path in plan.folders for folder in ancestors(path)}
+    above_shown = {folder for path, access in view.rules.items() if access is Access.READ for folder in ancestors(path)}
+
+    def copy(source: str, target: str) -> None:
+        os.mkdir(target)
+        for entry in list(os.scandir(source)):
+            path = f"{target}/{entry.name}"
+            if not view.shows(entry.path) and entry.path not in above_shown:
+                continue
+            if entry.is_symlink():
+                os.symlink(os.readlink(entry.path), path)
+            elif entry.path in plan.shared or not (entry.path in on_the_way or nearest(entry.path, plan.folders)):
+                share(entry.path, path)
+            elif entry.is_dir():
+                copy(entry.path, path)
+            elif entry.is_file() and os.access(entry.path, os.R_OK):
+                shutil.copy2(entry.path, path)
+
+    copy(spec.folder, target)
+
+
+def _sizes(folder: str, view: FileView, left_out: Collection[str]) -> Iterator[tuple[str, int]]:
+    for entry in list(os.scandir(folder)):
+        if view.shows(entry.path) and entry.path not in left_out:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _sizes(entry.path, view, left_out)
+            else:
+                yield entry.path, entry.stat(follow_symlinks=False).st_size

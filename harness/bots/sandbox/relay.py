@@ -1,14 +1,8 @@
-"""`relay.py SOCKET PORT COMMAND...` becomes the command, and leaves a process that joins the socket to the port.
-
-It runs inside the sandbox of a TCP bot, whose loopback the referee cannot reach. It is a script on the standard
-library alone, to start quickly.
-"""
+"""Joins a Unix socket to the port of a TCP bot, inside its sandbox, whose loopback the referee cannot reach."""
 
 import contextlib
 import os
-import signal
 import socket
-import sys
 import threading
 
 
@@ -38,20 +32,12 @@ def _serve(path: str, port: int) -> None:
             threading.Thread(target=_join, args=(server.accept()[0], port)).start()
 
 
-def main(path: str, port: str, *command: str) -> None:
+def start_relay(path: str, port: int) -> None:
     # Two forks, so that the bot has no child that it does not know of.
     if os.fork() == 0:
-        if os.fork() == 0:
-            _serve(path, int(port))
-        os._exit(0)
+        try:
+            if os.fork() == 0:
+                _serve(path, port)
+        finally:
+            os._exit(0)
     os.wait()
-    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(ignored_by_python, signal.SIG_DFL)
-    try:
-        os.execvp(command[0], command)
-    except OSError as error:
-        sys.exit(f"Cannot run {command[0]}: {error.strerror}")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -47,7 +47,11 @@ class Runtimes:
 
 def system_paths() -> list[Path]:
     patterns = [f"{top}/{part}" for top in ("", "/usr", "/usr/local") for part in _PARTS]
-    patterns += [*(f"/etc/{name}" for name in _SETTINGS), "/sys/devices/system/cpu"]
+    patterns += [
+        *(f"/etc/{name}" for name in _SETTINGS),
+        "/sys/devices/system/cpu",
+        "/sys/kernel/mm/transparent_hugepage",
+    ]
     return [Path(path) for pattern in patterns for path in glob.glob(pattern)]
 
 
@@ -59,20 +63,49 @@ def packages() -> list[Path]:
 
 def referee_python() -> list[Path]:
     prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
-    libraries = [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     parts = [part for prefix in prefixes for part in _python_parts(Path(prefix))]
-    return [Path(sys.executable), *parts, *libraries, *packages()]
+    return [Path(sys.executable), *parts, *_libraries(), *packages()]
 
 
 def python_variables() -> dict[str, str]:
-    """What lets the referee's Python find the harness, where it is not installed in the usual place."""
-    variables = {}
-    if site.getusersitepackages() in sys.path:
-        variables["PYTHONUSERBASE"] = site.getuserbase()
-    listed = {os.path.realpath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry}
-    if os.path.realpath(root := packages()[0].parent) in listed:
-        variables["PYTHONPATH"] = str(root)
-    return variables
+    """What lets the referee's Python find the packages of `pip install --user` with another HOME."""
+    return {"PYTHONUSERBASE": site.getuserbase()} if site.getusersitepackages() in sys.path else {}
+
+
+def editable_packages() -> tuple[list[Path], list[Path]]:
+    """The folders that editable installs and PYTHONPATH add to Python's path, and the modules that come that way.
+
+    Such a folder is often a whole project, so only its modules and packages are shown.
+    """
+    roots = [Path(entry).absolute() for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+    for library in _libraries():
+        for listing in library.glob("*.pth"):
+            with contextlib.suppress(OSError):
+                lines = map(os.fsdecode, listing.read_bytes().splitlines())
+                roots += [library / line.rstrip() for line in lines if line and not line.startswith(("#", "import"))]
+    roots = [root for root in dict.fromkeys(roots) if os.path.isdir(root) and real(root) != real(packages()[0].parent)]
+    modules = [path for root in roots for path in root.glob("*") if _is_importable(path)]
+    # Setuptools installs a finder for a project whose packages are not alone in their folder.
+    for name in [name for name in sys.modules if name.startswith("__editable__")]:
+        for path in map(Path, getattr(sys.modules[name], "MAPPING", {}).values()):
+            modules += [path, path.with_suffix(".py")]
+    return roots, modules
+
+
+def environment_of(program: Path) -> list[Path]:
+    """The parts of the virtual environment that a program is in, if it is in one."""
+    return _python_parts(program.parent.parent) if os.path.isfile(program.parent.parent / "pyvenv.cfg") else []
+
+
+def _libraries() -> list[Path]:
+    return [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+
+
+def _is_importable(path: Path) -> bool:
+    if path.name.startswith("."):
+        return False
+    is_package = os.path.isfile(path / "__init__.py") or path.parent.name in ("src", "site-packages")
+    return is_package or path.suffix in (".py", ".so", ".dist-info", ".egg-info", ".libs")
 
 
 def find_runtimes(programs: Iterable[str], folder: Path, strangers: Collection[Path], by_organiser: bool) -> Runtimes:
@@ -90,8 +123,8 @@ def find_runtimes(programs: Iterable[str], folder: Path, strangers: Collection[P
         if within(target, strangers):
             continue
         paths = _installation(target.parent.parent) if target.parent.name == "bin" else []
-        if (on_path or by_organiser) and os.path.isfile(path.parent.parent / "pyvenv.cfg"):
-            paths += _python_parts(path.parent.parent)
+        if on_path or by_organiser:
+            paths += environment_of(path)
         if paths or by_organiser or (on_path and str(path.parent) in _SYSTEM_PATH):
             found.paths += [path, *paths]
             if on_path and str(path.parent) not in _SYSTEM_PATH:

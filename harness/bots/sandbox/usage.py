@@ -1,40 +1,49 @@
-"""Measures a sandbox from outside. An address-space limit would stop Java, Go and Node from starting at all."""
+"""Measures a sandbox from outside. An address-space limit would stop Java, Go and Node from starting at all.
+
+It reads /proc itself, since psutil does not tell a process's own memory from the files that it maps.
+"""
 
 import contextlib
 import os
 import re
+import stat
 from collections.abc import Sequence
-from pathlib import Path
-
-from harness.bots.sandbox.bubblewrap import WRITABLE
 
 _RESIDENT = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)", re.MULTILINE)
 _SHARE = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+)", re.MULTILINE)
 
 
-def processes(root: str) -> list[str]:
-    """Their folders in the sandbox's own /proc."""
-    return [f"{root}/proc/{name}" for name in os.listdir(f"{root}/proc") if name.isdigit()]
+def memory_used(pids: Sequence[int], limit: int) -> int:
+    """The processes' own memory and their open files that have no name, but not the libraries that they map.
 
-
-def uses_more_than(cap: int, root: str, running: list[str], copies: Sequence[Path]) -> bool:
-    """Counts the processes' own memory and the scratch files, but not the libraries that they map."""
-    for path in (*WRITABLE, *copies):
-        disk = os.statvfs(f"{root}{path}")
-        cap -= (disk.f_blocks - disk.f_bfree) * disk.f_frsize
-    resident = {process: _resident(process) for process in running}
-    if sum(resident.values()) <= cap:
-        return False
+    Up to `limit` it is a quick overestimate.
+    """
+    nameless = sum({inode: size for pid in pids for inode, size in _nameless_files(pid)}.values())
+    resident = {pid: _resident(pid) for pid in pids}
+    if (total := nameless + sum(resident.values())) <= limit:
+        return total
     # The slower measure, in which the pages that forked workers share count once.
-    return sum(_bytes(f"{process}/smaps_rollup", _SHARE) or size for process, size in resident.items()) > cap
+    return nameless + sum(_bytes(f"/proc/{pid}/smaps_rollup", _SHARE) or size for pid, size in resident.items())
 
 
-def _resident(process: str) -> int:
-    if size := _bytes(f"{process}/status", _RESIDENT):
+def _nameless_files(pid: int) -> list[tuple[int, int]]:
+    """The inode and size of each memfd and deleted file that it holds open."""
+    found = []
+    with contextlib.suppress(OSError):
+        for descriptor in os.listdir(f"/proc/{pid}/fd"):
+            with contextlib.suppress(OSError):
+                facts = os.stat(f"/proc/{pid}/fd/{descriptor}")
+                if stat.S_ISREG(facts.st_mode) and not facts.st_nlink:
+                    found.append((facts.st_ino, facts.st_blocks * 512))
+    return found
+
+
+def _resident(pid: int) -> int:
+    if size := _bytes(f"/proc/{pid}/status", _RESIDENT):
         return size
     # A process whose first thread has ended shows its memory under the others.
     with contextlib.suppress(OSError, IndexError):
-        return _bytes(f"{process}/task/{os.listdir(f'{process}/task')[-1]}/status", _RESIDENT)
+        return _bytes(f"/proc/{pid}/task/{os.listdir(f'/proc/{pid}/task')[-1]}/status", _RESIDENT)
     return 0
 
 

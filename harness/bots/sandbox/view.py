@@ -1,18 +1,17 @@
-"""The files that one bot sees. They keep their paths, so that its messages make sense outside."""
+"""Puts together the files that one bot sees. They keep their paths, so that its messages make sense outside."""
 
-import contextlib
 import os
-import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 from pathlib import Path
 
-from harness.bots.sandbox.confinement import Confinement, Refusal
-from harness.common import machine
+from harness.bots.sandbox.spec import Access, FileView, ancestors, nearest
 
 _MOST_LINKS = 40
+# A folder with more entries than this is shown whole, and what must be hidden in it is covered.
+_MOST_SHOWN_SINGLY = 40
 
 
-def real(path: Path) -> Path:
+def real(path: Path | str) -> Path:
     return Path(os.path.realpath(path))
 
 
@@ -20,12 +19,12 @@ def within(path: Path, folders: Iterable[Path]) -> bool:
     return not {path, *path.parents}.isdisjoint(folders)
 
 
-def links_on(path: Path) -> dict[Path, str]:
-    """Every symbolic link on the way to a path, and what it says."""
-    links: dict[Path, str] = {}
-    here, ahead, followed = Path("/"), list(path.parts), 0
+def links_on(path: Path | str) -> dict[str, str]:
+    """Every symbolic link on the way to a path, and its target."""
+    links: dict[str, str] = {}
+    here, ahead, followed = "/", list(Path(path).parts), 0
     while ahead and followed < _MOST_LINKS:
-        step = Path(os.path.normpath(here / ahead.pop(0)))
+        step = os.path.normpath(os.path.join(here, ahead.pop(0)))
         if os.path.islink(step):
             links[step] = os.readlink(step)
             ahead[:0], followed = Path(links[step]).parts, followed + 1
@@ -34,103 +33,58 @@ def links_on(path: Path) -> dict[Path, str]:
     return links
 
 
-def refuse_leaks(own: Sequence[Path], granted: Sequence[Path], confinement: Confinement) -> None:
-    """Raises `Refusal` if the bot's own paths, or those granted to it, would show what they must not."""
-    secrets = [(what, real(path)) for what, path in confinement.secrets]
-    bots = [(what, real(path)) for what, path in confinement.bots]
-    for path in granted:
-        if not os.path.exists(path):
-            raise Refusal(f"it is granted {path}, which does not exist")
-        for link in links_on(path):
-            if within(link.parent, (folder for _, folder in bots)):
-                raise Refusal(f"it is granted {path}, but {link} is a link that a bot chose. Grant the real path")
-    mine = set(map(real, own))
-    for path in (*own, *granted):
-        shown = real(path)
-        for what, hidden in (*secrets, *(bot for bot in bots if bot[1] not in mine)):
-            if hidden == shown:
-                raise Refusal(f"it could read {path}, which is {what}")
-            if hidden.is_relative_to(shown):
-                kind = "its folder" if path in own else "the granted folder"
-                raise Refusal(f"{kind} {path} holds {what} ({hidden}). Keep the two apart")
-        if path in granted and within(shown, (secret for _, secret in secrets)):
-            raise Refusal(f"it is granted {path}, which is part of a run")
+class ViewBuilder:
+    """Collects rules for a `FileView`. A later rule for a path replaces an earlier one."""
 
+    def __init__(self) -> None:
+        self._rules: dict[str, Access] = {}
+        self._links: dict[str, str] = {}
+        self._listed: set[str] = set()
 
-def refuse_contents(folder: Path) -> None:
-    """Raises `Refusal` for a run in the folder, and for a pipe or a socket, which work even when read-only."""
-    waiting = [str(folder)] if os.path.isdir(folder) else []
-    while waiting:
-        try:
-            with os.scandir(waiting.pop()) as entries:
-                for entry in entries:
-                    if entry.is_dir(follow_symlinks=False):
-                        waiting.append(entry.path)
-                    elif entry.is_file(follow_symlinks=False):
-                        if entry.name == "log.jsonl" and _is_log(entry.path):
-                            raise Refusal(f"{folder} holds a run ({os.path.dirname(entry.path)}). Move the run away")
-                    elif not entry.is_symlink():
-                        kind = "socket" if stat.S_ISSOCK(entry.stat().st_mode) else "pipe or device"
-                        raise Refusal(f"{entry.path} is a {kind}, which its seats would share. Remove it")
-        except OSError as error:
-            raise Refusal(f"{error.filename!s:.300} cannot be looked into ({error.strerror})") from None
+    def show(self, paths: Iterable[Path | str], access: Access = Access.READ) -> None:
+        for path in filter(os.path.exists, paths):
+            self._rules[os.path.realpath(path)] = access
+            self.add_way_to(path)
 
+    def add_way_to(self, path: Path | str) -> None:
+        self._links |= links_on(path)
 
-def _is_log(path: str) -> bool:
-    with open(path, "rb") as file:
-        return b'"type":"run"' in file.read(4096).replace(b" ", b"")
+    def list_only(self, folders: Iterable[Path | str]) -> None:
+        """Python must list a folder to import from it."""
+        for folder in folders:
+            self._listed.add(os.path.realpath(folder))
+            self.add_way_to(folder)
 
+    def hide(self, real_paths: Iterable[Path | str]) -> None:
+        # A link gives nothing away, and a mount on it would land on its target.
+        self._rules |= {str(path): Access.HIDDEN for path in real_paths if not os.path.islink(path)}
 
-def mounts(
-    own: Sequence[Path],
-    granted: Sequence[Path],
-    shared: Sequence[Path],
-    folder: Path,
-    confinement: Confinement,
-    writable: bool,
-) -> list[str]:
-    """Bubblewrap's arguments. `shared` is the system and the runtimes; `writable` applies to `own`."""
-    mine, given = set(map(real, own)), set(map(real, granted))
-    hidden = {real(path): what for what, path in (*confinement.bots, *confinement.secrets)}
-    # An installed program that another bot's command names is everyone's.
-    hidden = {path: what for path, what in hidden.items() if path not in mine and not _is_installed(path)}
-    shared = [path for path in dict.fromkeys(shared) if os.path.exists(path)]
-    common = {path for path in map(real, shared) if not within(path, mine)}
-    common = {path for path in common if not within(path.parent, common)}
-    given = {path for path in given if not within(path, mine)}
+    def show_entries(self, folder: str, also_singly: Container[str]) -> None:
+        """Shows a folder's present entries one by one, so that a run that is made there later is not among them."""
+        with os.scandir(folder) as listing:
+            entries = [entry for entry in listing if self._rules.get(entry.path) is not Access.HIDDEN]
+        if len(entries) > _MOST_SHOWN_SINGLY:
+            self._rules[folder] = Access.READ
+            return
+        self._listed.add(folder)
+        for entry in entries:
+            if entry.is_symlink():
+                self._links[entry.path] = os.readlink(entry)
+            elif entry.path in also_singly:
+                self.show_entries(entry.path, also_singly)
+            else:
+                self._rules[entry.path] = Access.READ
 
-    steps: dict[Path, list[str]] = {}
-    for path in common | given | mine:
-        steps[path] = ["--bind" if writable and path in mine else "--ro-bind", str(path), str(path)]
-    covered = [path for path in hidden if within(path, common) and not within(path.parent, hidden)]
-    secrets = {real(path) for _, path in confinement.secrets}
-    for path in covered:
-        if os.path.isdir(path):
-            steps[path] = ["--tmpfs", str(path)]
-        elif os.path.exists(path):
-            steps[path] = ["--ro-bind", os.devnull, str(path)]
-        elif path in secrets:
-            raise Refusal(f"{hidden[path]} ({path}) would be among the programs that it reads. Choose another --out")
-    shown = common | given | mine
-    # Whoever can read the solves can test guesses at the hidden hands against their keys.
-    solves = real(machine.solves_folder())
-    if inside := [path for path in shown if within(path, [solves])]:
-        raise Refusal(f"it could read {inside[0]}, which is the cache of solves")
-    if within(solves, shown):
-        with contextlib.suppress(OSError):  # Then no run can fill it either.
-            solves.mkdir(mode=0o700, parents=True, exist_ok=True)
-            steps[solves] = ["--tmpfs", str(solves)]
-            covered.append(solves)
-    for path in (*shared, *granted, *own, folder):
-        for link, target in links_on(path).items():
-            if not within(link, shown):
-                steps[link] = ["--symlink", target, str(link)]
-    if not within(real(folder), shown):
-        steps[real(folder)] = ["--dir", str(real(folder))]
-    # A folder before what is in it, so that the deeper rule wins.
-    words = [word for path in sorted(steps) for word in steps[path]]
-    return words + [word for path in covered if os.path.isdir(path) for word in ("--remount-ro", str(path))]
-
-
-def _is_installed(path: Path) -> bool:
-    return path.parent.name == "bin" and os.path.isfile(path) and os.access(path, os.X_OK)
+    def build(self) -> FileView:
+        """Leaves out each rule that changes nothing."""
+        rules: dict[str, Access] = {}
+        for path in sorted(self._rules):
+            inherited = rules.get(above := nearest(path, rules), Access.HIDDEN)
+            if self._rules[path] is not inherited:
+                rules[path] = self._rules[path]
+                if inherited is Access.WRITE:
+                    # A folder with a rule cannot be moved, so a build cannot move what is hidden in it into view.
+                    rules |= {folder: Access.WRITE for folder in ancestors(path) if len(folder) > len(above)}
+        covered = FileView(rules)
+        links = {path: target for path, target in self._links.items() if not covered.shows(path)}
+        return FileView(rules, links, frozenset(path for path in self._listed if not covered.shows(path)))

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from harness.bots.process import CLOSING_TIME
 from harness.common.errors import UserError
 from harness.workers.cluster import agent
 from harness.workers.protocol import Chunk, Finish, Play, Remote, Unpack
@@ -94,7 +95,7 @@ class Carrier(Remote):
         try:
             with contextlib.suppress(Exception):
                 if not at_once and self.outputs:
-                    await asyncio.wait_for(self.ask(Finish()), 10)
+                    await asyncio.wait_for(self.ask(Finish()), CLOSING_TIME + 10)
             with contextlib.suppress(Exception):
                 async with asyncio.timeout(1.2 if at_once or self.loss else 10):
                     await self._client.run(agent.close_worker, self._token, workers=[self.address])

@@ -1,4 +1,7 @@
-"""What a confined process can reach. Each probe also runs unconfined or granted, to show that it can succeed."""
+"""The files that a confined process can reach, and its limits.
+
+A probe also runs unconfined or granted, to show that it can succeed.
+"""
 
 import asyncio
 import os
@@ -10,10 +13,15 @@ from pathlib import Path
 import pytest
 
 from harness.bots.endpoints import Program
+from harness.bots.forks import start_variables
+from harness.bots.process_tree import descendants
+from harness.bots.sandbox import runtimes
 from harness.bots.specs import parse_bot
 from harness.common.errors import StartError
 from tests.sandbox.probes import PRELUDE, altered, ask, end_of, folder_bot, inside, launch, told, with_launcher
 from tests.support import ROOT
+
+pytestmark = pytest.mark.usefixtures("backend")
 
 
 class Adapter(Program):
@@ -34,7 +42,7 @@ def program(path, text):
 
 
 def test_a_bot_reads_its_folder_and_the_packages_but_not_what_is_around_them(tmp_path):
-    seen = [write(tmp_path / "é bot/weights"), str(ROOT / "harness/errors.py")]
+    seen = [write(tmp_path / "é bot/weights"), str(ROOT / "harness/common/errors.py")]
     unseen = [write(tmp_path / "beside"), str(ROOT / "pyproject.toml"), "link", "../beside"]
     bot = folder_bot(tmp_path / "é bot", f"tell(readable(*{seen + unseen}))")
     (tmp_path / "é bot/link").symlink_to(tmp_path / "beside")
@@ -65,16 +73,9 @@ def test_only_the_scratch_folders_are_writable_and_they_start_empty(tmp_path):
     assert with_launcher(work) == [[[], [False] * 3 + [True] * 3]] * 2
 
 
-def test_a_seat_has_its_own_namespaces_and_no_capabilities(tmp_path):
-    kinds = ["pid", "net", "ipc", "mnt", "uts"]
-    source = f"""
-        spaces = [os.readlink("/proc/self/ns/" + kind) for kind in {kinds}]
-        processes = sorted(name for name in os.listdir("/proc") if name.isdigit())
-        tell([spaces, processes, Path("/proc/self/status").read_text(), sorted(os.listdir("/proc/self/fd"))])
-    """
-    spaces, processes, status, descriptors = ask(inside(folder_bot(tmp_path / "bot", source)))
-    assert set(spaces).isdisjoint(os.readlink(f"/proc/self/ns/{kind}") for kind in kinds)
-    assert processes == ["1", "2"]
+def test_a_seat_has_no_capabilities_and_no_descriptor_but_its_own_three(tmp_path):
+    source = 'tell([Path("/proc/self/status").read_text(), sorted(os.listdir("/proc/self/fd"))])'
+    status, descriptors = ask(inside(folder_bot(tmp_path / "bot", source)))
     assert "CapEff:\t0000000000000000" in status and "NoNewPrivs:\t1" in status
     assert descriptors == ["0", "1", "2", "3"]
 
@@ -82,56 +83,21 @@ def test_a_seat_has_its_own_namespaces_and_no_capabilities(tmp_path):
 def test_the_environment_is_clean_but_for_the_manifest_and_the_grants(tmp_path, monkeypatch):
     monkeypatch.setenv("PRIVATE", "not-for-bots")
     monkeypatch.setenv("API_KEY", "granted-key")
-    source = "tell([dict(os.environ), Path('/proc/1/environ').read_text()]); sys.stdin.read()"
+    source = "tell(dict(os.environ)); sys.stdin.read()"
     bot = inside(folder_bot(tmp_path / "bot", source, 'env = { STYLE = "bold" }'), env=["API_KEY"])
 
     async def work(launcher):
         process = launch(launcher, bot).process
-        return *await told(process), *(
-            Path(f"/proc/{process.pid}/{name}").read_text() for name in ("cmdline", "environ")
-        )
+        env, pids = await told(process), [process.pid, *descendants(process.pid)]
+        return env, *([Path(f"/proc/{pid}/{name}").read_text() for pid in pids] for name in ("cmdline", "environ"))
 
-    env, first, command_line, outer = with_launcher(work)
+    env, command_lines, environments = with_launcher(work)
     assert (env.pop("STYLE"), env.pop("API_KEY")) == ("bold", "granted-key")
-    usual = {"PATH", "HOME", "TMPDIR", "LANG", "PWD", "PYTHONPATH", "PYTHONUSERBASE"}
-    assert {name for name in env if not name.startswith("BRIDGE_")} <= usual
-    assert "not-for-bots" not in first and "granted-key" not in command_line
-    # Bubblewrap itself runs unconfined, so a variable such as LD_PRELOAD must not reach it.
-    assert "STYLE" not in outer
-
-
-def test_sockets_outside_are_reached_only_with_the_network_granted(tmp_path):
-    name = f"\0bridge-test-{os.getpid()}"
-    with socket.create_server(("127.0.0.1", 0)) as tcp, socket.create_server(name, family=socket.AF_UNIX):
-        bot = folder_bot(tmp_path / "bot", f"tell([can(dial, each) for each in {[tcp.getsockname(), name]}])")
-        assert ask(inside(bot)) == [False, False]
-        assert ask(inside(bot, network=True)) == [True, True]
-
-
-def test_partners_cannot_meet_at_a_socket_or_signal_by_locks(tmp_path):
-    source = """
-        import ctypes, fcntl
-        name = "\\0" + os.getcwd()[-90:]
-        met, file = can(dial, name), os.open("bot.toml", os.O_RDONLY)
-        server = met or socket.create_server(name, family=socket.AF_UNIX)
-        flocked = not can(fcntl.flock, file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        question = fcntl.F_WRLCK.to_bytes(2, "little") + bytes(30)
-        locked = fcntl.fcntl(file, fcntl.F_GETLK, question)[0] != fcntl.F_UNLCK
-        fcntl.lockf(file, fcntl.LOCK_SH)
-        tell([met, flocked, locked, ctypes.CDLL(None).inotify_init() >= 0])
-        sys.stdin.read()
-    """
-    bot = folder_bot(tmp_path / "bot", source)
-
-    def second_of(entrant):
-        async def work(launcher):
-            await told(launch(launcher, entrant).process)
-            return await told(launch(launcher, entrant).process)
-
-        return with_launcher(work)
-
-    assert second_of(bot) == [True] * 4
-    assert second_of(inside(bot)) == [False] * 4
+    usual = {"PATH", "HOME", "TMPDIR", "LANG", "PYTHONUSERBASE", *start_variables()}
+    assert {name for name in env if not name.startswith("BRIDGE_") and "THREADS" not in name} <= usual
+    assert "not-for-bots" not in str(environments) and "granted-key" not in str(command_lines)
+    # The supervisor and bubblewrap run unconfined, so a variable such as LD_PRELOAD must not reach them.
+    assert sum("STYLE" in each for each in environments) == 1
 
 
 @pytest.mark.parametrize("listens_first", [False, True])
@@ -195,6 +161,7 @@ def test_the_cache_of_solves_is_covered_inside_a_granted_folder(tmp_path, monkey
 
 
 def test_a_runtime_under_a_home_is_shown_without_the_home_or_the_secrets_in_it(tmp_path, monkeypatch):
+    runtimes._look_up.cache_clear()
     home = tmp_path / "home"
     runtime = home / ".tool/versions/1"
     paths = [write(runtime / "lib/jrt-fs.jar"), write(home / "diary"), write(runtime / "deals.pbn")]
@@ -238,13 +205,16 @@ def test_a_bots_own_virtual_environment_finds_its_interpreter(tmp_path):
 HOGS = {
     "itself": "kept = b'x' * (96 << 20)",
     "children": "os.fork(), os.fork(); kept = b'x' * (24 << 20)",
-    "scratch": "[Path(place, 'big').write_bytes(bytes(24 << 20)) for place in ('/tmp', '/scratch', '/dev/shm')]",
+    "scratch": "[Path(each, str(n)).write_bytes(bytes(24 << 20)) for n, each in enumerate(SCRATCH)]",
+    "memfd": "file = os.memfd_create(''); [os.write(file, bytes(1 << 20)) for _ in range(60)]",
 }
 
 
 @pytest.mark.parametrize("hog", HOGS)
 def test_a_bot_over_its_memory_is_stopped(tmp_path, hog):
-    bot = folder_bot(tmp_path / "bot", f"{HOGS[hog]}\ntime.sleep(100)")
+    bot = folder_bot(
+        tmp_path / "bot", f"SCRATCH = '/tmp', os.environ['HOME'], '/dev/shm'\n{HOGS[hog]}\ntime.sleep(100)"
+    )
     assert end_of(inside(bot, memory=64 << 20)) == "was stopped for using more than its 64 MiB of memory"
 
 
@@ -280,7 +250,8 @@ def test_a_bot_gets_time_to_act_on_sigterm_and_leaves_no_descriptor(tmp_path):
         before = set(os.listdir("/proc/self/fd"))
         process = launch(launcher, bot).process
         await told(process)
-        await process.stop()
+        process.stop(0.01)
+        await process.wait()
         return process.describe_end(), set(os.listdir("/proc/self/fd")) - before
 
     assert with_launcher(work) == ("exited with status 7", set())
