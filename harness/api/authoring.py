@@ -55,7 +55,7 @@ def check(
         checked = Checked(reports[0].to_json(), reports[0].to_text)
         checked.exit_status = reports[0].checkup.exit_status
     else:
-        folder = write_reports(reports, given.out)
+        folder = write_reports(reports, given.out, given.force)
         checked = Checked({"bots": [report.to_json() for report in reports]}, partial(field_table, reports, folder))
         checked.exit_status = int(any(report.checkup.exit_status for report in reports))
     return checked

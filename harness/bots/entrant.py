@@ -109,6 +109,13 @@ class Entrant:
     roles: Mapping[str, Entrant] = field(default_factory=dict)
     team: str = ""
     times: Mapping[str, float] = field(default_factory=dict)
+    # The keys of `options` that the organiser set.
+    given_options: tuple[str, ...] = ()
+
+    def given(self, options: Mapping[str, str]) -> Entrant:
+        """The entrant with options that the organiser sets, which override those of its bot.toml."""
+        keys = tuple(dict.fromkeys([*self.given_options, *options]))
+        return replace(self, options={**self.options, **options}, given_options=keys)
 
     def own_settings(self, settings: Settings) -> Settings:
         """The run's settings as they hold for this bot alone, and not for the others that it is composed with."""
@@ -145,6 +152,7 @@ class Entrant:
 
     def record(self) -> BotRecord:
         own: dict[str, Any] = {"options": self.options, "system": self.system, "grants": self.grants, **self.times}
+        own["given_options"] = self.given_options
         own |= {role: part.record() for role, part in self.roles.items()}
         trusted = any(part.endpoint.trusted for part in self.parts)
         return BotRecord(name=self.name, spec=self.endpoint.spec, trusted=trusted, **own, **self.endpoint.facts())

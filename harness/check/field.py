@@ -28,6 +28,10 @@ from harness.events.engine import see_through
 from harness.events.entries import Entry, by_names, entry, with_options
 from harness.events.intake import submissions, with_zip
 from harness.events.scratch import Scratch
+from harness.runs.files import write_output
+
+# How a report ends: `Report.ready_line`, and then `Report.summary`.
+_EARLIER_REPORT = rb"(?m)^(Ready: .*|No Ready was received\.)\n.*: \d+ passed, \d+ failed.*\n\Z"
 
 
 def check_field(bots: Sequence[object], options: Options, by_name: object, lines: CaseLines) -> list[Report]:
@@ -37,7 +41,7 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
     is_alone = len(bots) == 1 and options.entries is None
     cases = chosen_cases(options.case, options.bidding_only)
     # Now, so that a wrong path costs no check, and an earlier result cannot pass for this one.
-    write_junit(options.junit, ())
+    write_junit(options, ())
 
     def warn(text: str) -> None:
         lines.say(f"Warning: {text}")
@@ -97,7 +101,7 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         command = command_line(spec, structs.replace(options, option=own, trust=(name,) * (name in options.trust)))
         advice = advice_on_failure(bot) if isinstance(bot := work[place], Entrant) else ""
         reports.append(Report(_without(checkups[place], scratch.folder, installed), command, advice))
-    write_junit(options.junit, reports)
+    write_junit(options, reports)
     return reports
 
 
@@ -145,7 +149,8 @@ def _without(checkup: Checkup, scratch: Path, installed: Mapping[str, str]) -> C
     return replace(checkup, results=list(map(plain, checkup.results)))
 
 
-def write_reports(reports: Sequence[Report], out: str | None) -> Path:
+def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Path:
+    """Writes a text file for each bot, which replaces that of an earlier check, and returns their folder."""
     folder = Path("checks", f"{datetime.now():%Y%m%d-%H%M%S}") if out is None else Path(out)
     texts: dict[str, str] = {}
     for report in reports:
@@ -154,7 +159,7 @@ def write_reports(reports: Sequence[Report], out: str | None) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, stem in file_names(texts).items():
-            (folder / f"{stem}.txt").write_text(texts[name], encoding="utf-8")
+            write_output(folder / f"{stem}.txt", [texts[name].encode()], force, _EARLIER_REPORT)
     except OSError as error:
         raise InputError(f"Cannot write the reports in {folder}: {error.strerror}. Choose another --out.") from None
     return folder

@@ -1,5 +1,6 @@
 """The checker's results as text, JSON and JUnit's XML."""
 
+import contextlib
 import re
 import shlex
 from collections import Counter
@@ -19,8 +20,10 @@ from harness.common.errors import InputError
 from harness.common.text import cut, one_line, plural, printable, say
 from harness.config.options import Options
 from harness.protocol import bot_pb2 as pb
+from harness.runs.files import write_output
 
 _SUBSCRIPTIONS = {number: name for name, number in pb.Subscription.items()}
+_EARLIER_JUNIT = rb'\A<\?xml [^>]*>\s*<testsuites [^>]*>\s*<testsuite [^>]*name="bridge-harness check '
 _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "skip": "cyan"}
 
 
@@ -203,10 +206,14 @@ def junit(reports: Sequence[Report]) -> bytes:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
 
 
-def write_junit(path: str | None, reports: Sequence[Report]) -> None:
+def write_junit(options: Options, reports: Sequence[Report]) -> None:
+    """Writes the file of --junit, if there is one. It replaces the result of an earlier check."""
+    if options.junit is None:
+        return
+    path = Path(options.junit)
+    with contextlib.suppress(OSError):  # Writing the file gives the better message.
+        path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        if path is not None:
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(junit(reports) if reports else b"")
-    except OSError as error:
-        raise InputError(f"--junit: cannot write {path}: {error.strerror}.") from None
+        write_output(path, [junit(reports)] if reports else [], options.force, _EARLIER_JUNIT)
+    except InputError as error:
+        raise InputError(f"--junit: {error}") from None

@@ -1,4 +1,4 @@
-"""`amend`: appends a ruling to a run's log, and plays nothing."""
+"""`amend`: appends a ruling to a run's log, which `resume` then acts on."""
 
 import contextlib
 import os
@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import UNSET
 
 from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS
@@ -34,6 +36,7 @@ _LONGEST_REASON = 2000
 
 
 def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str], None]) -> State:
+    """Makes one ruling of that kind. `given` is its argument, as the command line or the API has it."""
     if not isinstance(reason, str) or not reason.strip() or len(reason) > _LONGEST_REASON:
         raise InputError(f"--reason must say why, in 1 to {_LONGEST_REASON:,} characters. It is published.")
     refuse_copies(log)
@@ -80,6 +83,7 @@ def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str
 
 
 def _name_and_value(kind: str, given: object) -> tuple[str | None, object]:
+    """The entrant's name, if the argument has one, and the bot or the amount."""
     if isinstance(given, dict) and len(given) == 1:
         [given] = given.items()
     if kind == "withdraw":
@@ -108,7 +112,7 @@ def _amount(value: object) -> float:
 
 
 def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitStack) -> Entrant:
-    """Where the run keeps its entries' files, it keeps these too."""
+    """The bot that a ruling brings. It is copied into the run if it is a zip, or if the run keeps its entries."""
     home = state.log.absolute.parent / ENTRIES
     path = Path(os.path.expanduser(bot)) if isinstance(bot, str | os.PathLike) else None
     is_sent = path is not None and (path.is_dir() or (path.suffix == ".py" and path.is_file())) and bot not in SYSTEMS
@@ -131,7 +135,7 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
     parts = {role: entered_again(part, state.log.folder, {}, False) for role, part in old.roles.items()}
     entrant = replace(entrant, grants=_grants_kept(old, entrant) if is_confined else {})
     if entrant.endpoint.spec == old.spec or entrant.endpoint.spec not in SYSTEMS:
-        entrant = replace(entrant, options={**old.options, **entrant.options, **_set_by_organiser(state, old, entrant)})
+        entrant = entrant.given(_organisers_options(state, old))
     return entrant.composed(**parts)
 
 
@@ -142,16 +146,18 @@ def _grants_kept(old: BotRecord, new: Entrant) -> dict[str, object]:
     return {"memory": default_memory(), **{key: value for key, value in old.grants.items() if key != "trust"}}
 
 
-def _set_by_organiser(state: State, old: BotRecord, new: Entrant) -> dict[str, str]:
-    """The logged options that the old bot.toml did not give. There is no telling once that is edited or gone."""
+def _organisers_options(state: State, old: BotRecord) -> dict[str, str]:
+    """The options that the organiser set for the old bot."""
+    if old.given_options is not UNSET:
+        return {key: value for key, value in old.options.items() if key in old.given_options}
+    # A stored log does not say, so all count that the old bot.toml does not give now.
     with contextlib.suppress(InputError):
-        if new.endpoint.spec != old.spec:
-            return dict(old.options.items() - logged_entrant(old, state.log.folder).options.items())
-    return {}
+        return dict(old.options.items() - logged_entrant(old, state.log.folder).options.items())
+    return dict(old.options)
 
 
 def _build(state: State, bot: Entrant) -> None:
-    """Now, because a build may change the files that the fingerprint covers."""
+    """Builds the bot before the ruling is logged, because a build may change the files that its fingerprint covers."""
     run = state.run
     bot.refuse_unfit(run.settings)
     if bot.endpoint.has_build:

@@ -85,7 +85,7 @@ def with_options(
         if name not in named:
             raise InputError(f"options: no bot is named {name!r:.80}. {nearest(str(name), named)}")
         part = named[entrants[0].name if name == alias else name]
-        named[part.name] = replace(part, options={**part.options, **as_texts(options)})
+        named[part.name] = part.given(as_texts(options))
         checked(replace(named[part.name], name=part.team or part.name))
     return with_parts(whole, named)
 

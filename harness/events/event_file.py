@@ -81,5 +81,5 @@ def _entrant(bot: _Bot, where: str, base: Path, finish: Callable[[Entrant], Entr
 
 
 def _finished(bot: _Bot, grants: dict[str, Any], entrant: Entrant) -> Entrant:
-    options = {**entrant.options, **fields.as_texts(bot.options)}
-    return checked(replace(entrant, system=bot.system or entrant.system, options=options, grants=grants))
+    entrant = entrant.given(fields.as_texts(bot.options))
+    return checked(replace(entrant, system=bot.system or entrant.system, grants=grants))

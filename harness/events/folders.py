@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.bots.reaper import remove_folder
 from harness.common.errors import InputError
 from harness.runs.files import ENTRIES
-from harness.runs.log import LOG_NAME, is_unbegun
+from harness.runs.log import LOG_NAME, is_empty_log
 
 _RUNS = Path("runs")
 
@@ -65,7 +65,7 @@ class RunFolder:
 
 
 def _check_free(folder: Path) -> None:
-    if os.path.exists(folder / LOG_NAME) and not is_unbegun(folder / LOG_NAME):
+    if os.path.exists(folder / LOG_NAME) and not is_empty_log(folder / LOG_NAME):
         raise InputError(f"{folder} already holds a run. Choose another --out, or: bridge-harness resume {folder}")
     try:
         if any(path.name != LOG_NAME for path in folder.iterdir()):

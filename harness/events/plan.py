@@ -53,8 +53,9 @@ class Plan:
 
     def pairings(self) -> tuple[Pairing, ...]:
         names, options = list(self.entrants), self.options
-        schedule = swiss_start(names) if options.swiss else round_robin(names, options.cycles, options.gauntlet)
-        return (one_table(self.table, self.stand_ins) if self.table else schedule)(())
+        if self.table:
+            return one_table(self.table, self.stand_ins)
+        return swiss_start(names) if options.swiss else round_robin(names, options.cycles, options.gauntlet)
 
     def run(self) -> Run:
         options = self.options
@@ -265,7 +266,7 @@ def _check_field(named: dict[str, Entrant], options: Options) -> None:
     for name in options.gauntlet:
         if name not in named:
             raise InputError(f"--gauntlet {name}: no bot is named so. {nearest(name, named)}")
-    matches = len(round_robin(list(named), 1, options.gauntlet)(())) * options.cycles
+    matches = len(round_robin(list(named), 1, options.gauntlet)) * options.cycles
     if matches > MOST_MATCHES:
         raise InputError(f"That makes {matches:,} matches, and the limit is {MOST_MATCHES:,}")
 

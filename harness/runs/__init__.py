@@ -1,1 +1,1 @@
-"""A run as data: its log, and the state that follows from it."""
+"""A run as data: its log, and the results and the schedule that are computed from the log."""

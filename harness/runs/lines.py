@@ -1,4 +1,4 @@
-"""The lines of a log, as docs/log.md has them. Reading one checks its spelling, and not the rules."""
+"""The types of a log's lines, which docs/log.md describes. Parsing checks their form, and `verify` the rules."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -47,7 +47,7 @@ def team_at(room: str, seat: Seat) -> int:
 
 
 def role_at(seat: Seat, is_play: bool, roles: Container[str]) -> str:
-    """Which of an entrant's other parts, if any, decides at that seat."""
+    """The role that decides at that seat for a composed entrant: "partner", "cards", or "" for its own bot."""
     return "partner" if seat.index > 1 and "partner" in roles else "cards" if is_play else ""
 
 
@@ -63,7 +63,7 @@ def now() -> str:
 
 
 class Line(Struct, tag_field="type"):
-    pass
+    """Any line of a log."""
 
 
 class Pairing(Struct, frozen=True):
@@ -117,6 +117,8 @@ class BotRecord(Struct, frozen=True, kw_only=True):
     name: str
     spec: str
     options: Mapping[str, str] = {}
+    # The keys of `options` that the organiser set. The others come from its bot.toml. Stored logs may not say.
+    given_options: tuple[str, ...] | UnsetType = UNSET
     house: bool = False
     # Of `master`, the one house robot whose choices change. Stored logs without it had version 1.
     version: str | UnsetType = UNSET
@@ -171,11 +173,15 @@ class LeftOut(Struct, frozen=True):
 
 
 class Remark(Struct, frozen=True, gc=False):
+    """An explanation or a note, with the number of the call or card that it goes with."""
+
     action: int
     text: str
 
 
 class GivenBoard(Struct, frozen=True, omit_defaults=True):
+    """A board from the file of --deals. It has its auction only under --play-only."""
+
     board: int
     dealer: Seat
     vulnerability: Vulnerability
@@ -185,13 +191,13 @@ class GivenBoard(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, board: Board) -> Self:
-        told = tuple(Remark(action, text) for action, (_, text) in enumerate(board.calls) if text)
+        explained = tuple(Remark(action, text) for action, (_, text) in enumerate(board.calls) if text)
         calls = tuple(str(call) for call, _ in board.calls)
-        return cls(board.number, board.dealer, board.vulnerability, str(board.deal), calls, told)
+        return cls(board.number, board.dealer, board.vulnerability, str(board.deal), calls, explained)
 
     def read(self) -> Board:
-        told = {each.action: each.text for each in self.explanations}
-        calls = tuple((_CALLS[call], told.get(action, "")) for action, call in enumerate(self.auction))
+        explained = {each.action: each.text for each in self.explanations}
+        calls = tuple((_CALLS[call], explained.get(action, "")) for action, call in enumerate(self.auction))
         if calls and not Auction(self.dealer, [call for call, _ in calls]).is_over:
             raise ValueError(f"the auction of board {self.board} does not end")
         return Board(self.board, self.dealer, self.vulnerability, Deal.parse(self.deal), calls)
@@ -239,7 +245,7 @@ class Compared(Struct, frozen=True, omit_defaults=True):
 
 
 class Run(Line, tag="run", kw_only=True, dict=True):
-    """The first line."""
+    """The first line of a log: the run's bots, settings, seed and first matches."""
 
     version: int = 1
     id: str
@@ -319,7 +325,10 @@ class Run(Line, tag="run", kw_only=True, dict=True):
 
 
 class Fault(Struct, frozen=True, kw_only=True):
-    """`action` is None outside any turn. A `fatal` fault forfeits the match alone: the bot no longer starts."""
+    """A bot's fault. `action` is None outside any turn.
+
+    A `fatal` fault is enough to forfeit the match: the bot no longer starts.
+    """
 
     seat: Seat
     kind: str
@@ -342,6 +351,8 @@ class Thinking(Struct, frozen=True, gc=False):
 
 
 class BySeat(Struct, Generic[T], frozen=True, gc=False):
+    """A value for each seat."""
+
     N: T
     E: T
     S: T
@@ -427,14 +438,14 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
 
     @cached_property
     def board(self) -> Board:
-        # Only now, since this takes several times as long as reading the line.
+        # Parsed on demand, since this takes several times as long as reading the line.
         try:
             return Board(self.number, self.dealer, self.vulnerability, Deal.parse(self.deal))
         except NotationError as error:
             raise InputError(f"Board {self.number} of match {self.match} is damaged: {error!s:.300}") from None
 
     def expect(self, deal: Deal) -> None:
-        """Spares `board` its reading, if these are the cards."""
+        """Offers the cards that the deal should have. If they match its text, `board` need not parse that."""
         if str(deal) == self.deal:
             vars(self)["board"] = Board(self.number, self.dealer, self.vulnerability, deal)
 
@@ -474,7 +485,7 @@ class DealRecord(Line, tag="deal", kw_only=True, dict=True):
 
 
 class MatchEnd(Line, tag="match_end"):
-    """Says which units count. `reason` is `complete`, `sprt` or `forfeit`; the margin is the home bot's."""
+    """A match's result. Its first `units` count. `reason` is `complete`, `sprt` or `forfeit`; `margin` is home's."""
 
     match: int
     units: int
@@ -546,7 +557,7 @@ class Spent(Line, tag="spent"):
 
 
 class Round(Line, tag="round"):
-    """Pairings that follow from the results so far. A knockout's `bracket` has its places from the top down."""
+    """A round that was paired from the results so far. A knockout's `bracket` has its places from the top down."""
 
     stage: Annotated[str, Meta(pattern=r"^(swiss|knockout|search|confirmation)\Z")]
     round: int

@@ -25,24 +25,27 @@ _LARGEST_ZIPPED, _MOST_COMPRESSION = 16 << 30, 200
 _BEGINNING = b'{"type":"run"'
 
 
-class _Heading(msgspec.Struct):
+class _TypeAndVersion(msgspec.Struct):
     type: object = None
     version: int = 1
 
 
-_ENTRY, _RUN, _HEADING = (msgspec.json.Decoder[Any](kind) for kind in (Entry, Run, _Heading))
+_ENTRY, _RUN, _TYPE_AND_VERSION = (msgspec.json.Decoder[Any](kind) for kind in (Entry, Run, _TypeAndVersion))
 _ENCODER = msgspec.json.Encoder()
 
 
 class DamagedLine(InputError):
+    """A line of a log that cannot be read."""
+
     def __init__(self, path: Path, number: int, why: str) -> None:
         super().__init__(f"{path}, line {number}: {why}")
         self.why = why
 
 
 def encode(line: Line) -> bytes:
-    # ASCII throughout, so that no character of a bot's is a line break to some reader. The quick encoder
-    # cannot escape, so it serves only where there is no need.
+    """The line as JSON, with its line break."""
+    # ASCII throughout, so that no character of a bot's is a line break to some reader. msgspec cannot escape
+    # other characters, so a line that has any goes through the slower `json`.
     with contextlib.suppress(UnicodeEncodeError):
         if (data := _ENCODER.encode(line)).isascii():
             return data + b"\n"
@@ -50,7 +53,7 @@ def encode(line: Line) -> bytes:
 
 
 def decode(data: bytes, decoder: msgspec.json.Decoder[Any] = _ENTRY) -> Any:
-    """A line after the first, or None if its type is not known. Raises `ValueError`, whose words follow "it"."""
+    """Parses a line after the first, or returns None for an unknown type. A `ValueError` says what is wrong."""
     try:
         try:
             return decoder.decode(data)
@@ -73,7 +76,7 @@ def decode(data: bytes, decoder: msgspec.json.Decoder[Any] = _ENTRY) -> Any:
 
 def _is_json(data: bytes) -> bool:
     with contextlib.suppress(ValueError):
-        decode(data, _HEADING)
+        decode(data, _TYPE_AND_VERSION)
         return True
     return False
 
@@ -86,16 +89,16 @@ def _why_not_a_log(first_line: bytes) -> str:
     return "it is not JSON, so this is not a run's log"
 
 
-def _line(path: Path, file: BinaryIO, number: int) -> bytes:
+def _read_line(path: Path, file: BinaryIO, number: int) -> bytes:
     if len(data := file.readline(LONGEST_LINE + 1)) > LONGEST_LINE:
         raise InputError(f"{path}, line {number}: it is longer than the limit of {LONGEST_LINE >> 20} MiB.")
     return data
 
 
-def is_unbegun(path: Path) -> bool:
+def is_empty_log(path: Path) -> bool:
     """Whether a log was cut off before its first line was whole, so that it holds nothing."""
     with contextlib.suppress(OSError), path.open("rb") as file:
-        first = _line(path, file, 1).rstrip(b"\0")
+        first = _read_line(path, file, 1).rstrip(b"\0")
         has_line_end = b"\n" in first or b"\r" in first
         return not has_line_end and _BEGINNING.startswith(first[: len(_BEGINNING)]) and not _is_json(first)
     return False
@@ -136,10 +139,10 @@ class Log:
             if self.path.suffix.lower() == ".zip":
                 self.folder, self._unzipped = self.path, _unzip(self.path)
             with open(self._unzipped.name if self._unzipped else self.absolute, "rb") as file:
-                first = _line(self.path, file, 1)
+                first = _read_line(self.path, file, 1)
         except OSError as error:
             raise InputError(f"{path} is not a run: cannot read {self.path} ({error.strerror})") from None
-        if not first.endswith(b"\n") and is_unbegun(self.path):
+        if not first.endswith(b"\n") and is_empty_log(self.path):
             raise InputError(
                 f"{self.path} is empty, or its first line is cut short: the run stopped before any play, so there is "
                 "nothing to open or resume. Give its command again; --out may name the same folder."
@@ -156,11 +159,11 @@ class Log:
             yield entry
 
     def lines(self) -> Iterator[tuple[int, int, Entry | DamagedLine]]:
-        """The number and place of each later line whose type is known. A torn last line is passed over."""
+        """Each line after the first, with its number and place. It skips unknown types, and a last line cut short."""
         with self._open() as file:
             end = len(file.readline())
             for number in count(2):
-                if not (data := _line(self.path, file, number)):
+                if not (data := _read_line(self.path, file, number)):
                     return
                 place, end = end, end + len(data)
                 try:
@@ -187,7 +190,7 @@ class Log:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
 
     def _read_run(self, data: bytes) -> Run:
-        heading = decode(data, _HEADING)
+        heading = decode(data, _TYPE_AND_VERSION)
         if heading.type != "run":
             raise ValueError('a log begins with a line of "type": "run"')
         if heading.version > NEWEST_VERSION:
@@ -227,7 +230,7 @@ class LogWriter:
             raise InputError(f"The log's first line would pass the limit of {LONGEST_LINE >> 20} MiB. Lower --count.")
         writer = cls(folder / LOG_NAME, os.O_CREAT)
         try:
-            if not is_unbegun(writer.path):
+            if not is_empty_log(writer.path):
                 raise InputError(f"{folder} already holds a run. Choose another --out.")
             writer._cut(0)
             writer.write(first, sync=True)
@@ -238,7 +241,7 @@ class LogWriter:
 
     @classmethod
     def reopen(cls, path: Path) -> Self:
-        """Opens a log to carry on, first cutting a torn last line."""
+        """Opens an existing log for appending. A last line that was cut short is removed first."""
         if path.suffix.lower() == ".zip":
             raise InputError(f"{path} is a zip, which can only be read. Unzip it, and name its folder.")
         writer = cls(path)

@@ -46,7 +46,7 @@ class Recorder:
 
     def settle(self, tallies: Iterable[Tally]) -> None:
         """Logs the end of each of these matches that has ended."""
-        for entry in self.state.due(tallies):
+        for entry in self.state.unlogged_ends(tallies):
             self.add(entry)
 
     def pair(self) -> list[Tally]:

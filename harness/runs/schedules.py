@@ -1,43 +1,34 @@
-"""Who meets whom, and in which round. A schedule is a function from the results so far to the matches that are owed."""
+"""The matches that are known when a run begins: who meets whom, and in which round."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import UNSET
 
 from harness.rules import Seat
 from harness.runs.lines import OPEN, SWISS, Pairing
-from harness.runs.tally import Tally
-
-# Given every match so far, it gives those to add now.
-Schedule = Callable[[Sequence[Tally]], tuple[Pairing, ...]]
 
 
-def one_table(players: Sequence[str], stand_ins: Sequence[Seat] = ()) -> Schedule:
-    table = Pairing(1, 1, tuple(players), (OPEN,), declares=tuple(stand_ins) or UNSET)
-    return lambda played: () if played else (table,)
+def one_table(players: Sequence[str], stand_ins: Sequence[Seat] = ()) -> tuple[Pairing, ...]:
+    """The one table of `play`."""
+    return (Pairing(1, 1, tuple(players), (OPEN,), declares=tuple(stand_ins) or UNSET),)
 
 
-def round_robin(names: Sequence[str], cycles: int = 1, gauntlet: Collection[str] = ()) -> Schedule:
+def round_robin(names: Sequence[str], cycles: int = 1, gauntlet: Collection[str] = ()) -> tuple[Pairing, ...]:
     """Each bot meets each other once a cycle; with a gauntlet, only the matches of those bots are played."""
-
-    def schedule(played: Sequence[Tally]) -> tuple[Pairing, ...]:
-        rounds = [[pair for pair in pairs if not gauntlet or set(pair) & set(gauntlet)] for pairs in _rounds(names)]
-        rounds = [pairs for pairs in rounds if pairs]
-        pairings: list[Pairing] = []
-        for cycle in range(cycles):
-            for number, pairs in enumerate(rounds, cycle * len(rounds) + 1):
-                for pair in pairs:
-                    pairings.append(Pairing(len(pairings) + 1, number, (pair[::-1] if cycle % 2 else pair) * 2))
-        return tuple(pairings[len(played) :])
-
-    return schedule
+    rounds = [[pair for pair in pairs if not gauntlet or set(pair) & set(gauntlet)] for pairs in _rounds(names)]
+    rounds = [pairs for pairs in rounds if pairs]
+    pairings: list[Pairing] = []
+    for cycle in range(cycles):
+        for number, pairs in enumerate(rounds, cycle * len(rounds) + 1):
+            for pair in pairs:
+                pairings.append(Pairing(len(pairings) + 1, number, (pair[::-1] if cycle % 2 else pair) * 2))
+    return tuple(pairings)
 
 
-def swiss_start(names: Sequence[str]) -> Schedule:
+def swiss_start(names: Sequence[str]) -> tuple[Pairing, ...]:
     """A Swiss's first round, in order of entry. The later rounds, and a knockout's, are in `stages`."""
     pairs = zip(names[::2], names[1::2], strict=False)
-    first = tuple(Pairing(number, 1, pair * 2, stage=SWISS) for number, pair in enumerate(pairs, 1))
-    return lambda played: first[len(played) :]
+    return tuple(Pairing(number, 1, pair * 2, stage=SWISS) for number, pair in enumerate(pairs, 1))
 
 
 def _rounds(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:

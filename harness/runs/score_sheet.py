@@ -9,7 +9,7 @@ from harness.rules.scoring import GAME, game_bonus, points
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """`deal` and `game` count from 1 within the unit.
+    """One line of a score sheet. `deal` and `game` count from 1 within the unit.
 
     `reason` is contract, overtricks, insult, slam, undertricks, game, part-score, rubber or unfinished.
     """
@@ -27,6 +27,8 @@ class Entry:
 
 @dataclass(slots=True)
 class ScoreSheet:
+    """The entries of one unit in one room."""
+
     format: Format
     entries: list[Entry] = field(default_factory=list)
     score: UnitScore = field(init=False)

@@ -14,23 +14,24 @@ Pair = tuple[str, str]
 
 
 def next_round(state: State) -> Round | None:
+    """The round that can be paired now, if there is one."""
     if (stage := state.next_stage) is None or state.owed:
         return None
     if stage == SEARCH:
         return search.next_round(state)
     if stage == SWISS:
-        return _line(state, SWISS, *_swiss(state))
+        return _round_line(state, SWISS, *_pair_swiss(state))
     if earlier := bracket(state):
         places = [tie.winner for tie in earlier[-1]]
     else:
         ranked = list(_ranks(state))
         places = [ranked[seed] if seed < len(ranked) else None for seed in _seeds(state.run.settings.knockout or 2)]
-    order = _placing(state) or list(_ranks(state))
+    order = _seeding_order(state) or list(_ranks(state))
     pairs = [(one, other) for one, other in zip(places[::2], places[1::2], strict=True) if one and other]
-    return _line(state, KNOCKOUT, [(*sorted(pair, key=order.index),) for pair in pairs], None, places)
+    return _round_line(state, KNOCKOUT, [(*sorted(pair, key=order.index),) for pair in pairs], None, places)
 
 
-def _line(
+def _round_line(
     state: State, stage: str, pairs: Sequence[Sequence[str]], bye: str | None, places: Sequence[str | None] = ()
 ) -> Round:
     first, round = len(state.tallies) + 1, state.last_round + 1
@@ -38,7 +39,7 @@ def _line(
     return Round(stage, round, tuple(matches), bye, tuple(places))
 
 
-def objections(state: State, line: Round) -> Iterator[str]:
+def pairing_errors(state: State, line: Round) -> Iterator[str]:
     """What is wrong with a logged round, given the results before it."""
     if state.run.compared:
         yield from search.objections(state, line)
@@ -46,13 +47,13 @@ def objections(state: State, line: Round) -> Iterator[str]:
         yield f"no round of the {line.stage} is due here"
     elif line.stage == KNOCKOUT:
         if line != due:
-            yield f"the knockout's round should be {_spelt(due)}"
+            yield f"the knockout's round should be {_matches_in_words(due)}"
     else:
         # A best pairing is not unique, so only its cost is compared.
-        ranks, met = _ranks(state), _met(state)
+        ranks, met = _ranks(state), _pairs_that_met(state)
         pairs = [(match.home, match.away) for match in line.matches]
         named = sorted([*filter(None, [line.bye]), *(name for pair in pairs for name in pair)])
-        if line != _line(state, SWISS, pairs, line.bye) or named != (sorted(ranks) if due.matches else []):
+        if line != _round_line(state, SWISS, pairs, line.bye) or named != (sorted(ranks) if due.matches else []):
             yield "a round of the Swiss seats each entrant once, in the next matches and the next round"
         elif again := [pair for pair in pairs if frozenset(pair) in met]:
             yield f"{' and '.join(again[0])} have met before"
@@ -62,7 +63,7 @@ def objections(state: State, line: Round) -> Iterator[str]:
             yield f"the ranks' squared differences add up to {_cost(line, ranks)}, and could be {_cost(due, ranks)}"
 
 
-def _spelt(line: Round) -> str:
+def _matches_in_words(line: Round) -> str:
     return ", ".join(f"{match.home} v {match.away}" for match in line.matches) or "without matches"
 
 
@@ -71,19 +72,20 @@ def _ranks(state: State) -> dict[str, int]:
     return {row.name: rank for rank, row in enumerate(standings(state)) if not row.is_withdrawn}
 
 
-def _met(state: State) -> set[frozenset[str]]:
+def _pairs_that_met(state: State) -> set[frozenset[str]]:
     return {frozenset(tally.pairing.players) for tally in state.tallies}
 
 
 def _cost(line: Round, ranks: dict[str, int]) -> int:
+    """What a Swiss pairing makes as small as it can: the sum of the squared differences in rank."""
     return sum((ranks[match.home] - ranks[match.away]) ** 2 for match in line.matches)
 
 
-def _swiss(state: State) -> tuple[list[Pair], str | None]:
-    """The pairs, best first, and the bye; no pairs if some two would have to meet again."""
+def _pair_swiss(state: State) -> tuple[list[Pair], str | None]:
+    """The next Swiss round's pairs, best first, and its bye. There are no pairs if two entrants would meet again."""
     import rustworkx
 
-    names, met = list(_ranks(state)), _met(state)
+    names, met = list(_ranks(state)), _pairs_that_met(state)
     byes: list[str | None] = [name for name in reversed(names) if name not in state.byes]
     for bye in byes if len(names) % 2 else [None]:
         graph: rustworkx.PyGraph[str, int] = rustworkx.PyGraph()
@@ -98,7 +100,7 @@ def _swiss(state: State) -> tuple[list[Pair], str | None]:
 
 
 class Tie(NamedTuple):
-    """Two neighbouring places of a knockout's bracket. A place is None where nobody was left to take it."""
+    """One pairing of a knockout's bracket, with its match if it has one. A place is None where nobody is left."""
 
     places: tuple[str | None, str | None]
     tally: Tally | None
@@ -126,11 +128,13 @@ def bracket(state: State) -> list[list[Tie]]:
 
 
 def winner(state: State) -> str | None:
+    """The winner of the knockout, once there is one."""
     rounds = bracket(state)
     return rounds[-1][0].winner if rounds and len(rounds[-1]) == 1 else None
 
 
 def round_name(ties: int) -> str:
+    """The name of a knockout round that has this many matches."""
     return {1: "Final", 2: "Semi-final", 4: "Quarter-final"}.get(ties, f"Round of {2 * ties}")
 
 
@@ -139,7 +143,7 @@ def _seeds(size: int) -> list[int]:
     return [0] if size == 1 else [seed for upper in _seeds(size // 2) for seed in (upper, size - 1 - upper)]
 
 
-def _placing(state: State) -> list[str]:
-    """The knockout's entrants as they stood when it began."""
+def _seeding_order(state: State) -> list[str]:
+    """The knockout's entrants, top seed first."""
     places = next((line.bracket for line in state.rounds if line.stage == KNOCKOUT), None)
     return [name for _, name in sorted(zip(_seeds(len(places)), places, strict=True)) if name] if places else []

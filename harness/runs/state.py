@@ -1,4 +1,4 @@
-"""Lines in; the results, and what is still owed, out. A live run, `resume`, `verify` and every reader share it."""
+"""A run's state, computed from its log. A live run, `resume`, `verify` and every reader use this same code."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,7 +41,10 @@ class Withdrawal(NamedTuple):
 
 
 class State:
-    """`tallies[n - 1]` is match n, worked out from its deals alone; `ends` is what the log itself says of them."""
+    """A run's matches, rounds and rulings so far.
+
+    `tallies[n - 1]` is match n, computed from its deals. `ends` has the results that the log itself records.
+    """
 
     def __init__(self, log: Log) -> None:
         self.log = log
@@ -76,17 +79,17 @@ class State:
         return state
 
     def read(self) -> Iterator[int]:
-        """Takes in the log, and gives each line's number, so that a caller can do other work meanwhile."""
+        """Reads the log, and yields each line's number, so that a caller can do other work meanwhile."""
         for number, place, entry in self.log.lines():
             if isinstance(entry, DamagedLine):
                 raise entry
-            if why := self.objection(entry):
+            if why := self.why_invalid(entry):
                 raise DamagedLine(self.log.path, number, why)
             self.add(entry, place)
             yield number
 
-    def objection(self, entry: Entry) -> str | None:
-        """Why the line cannot be one of this run's."""
+    def why_invalid(self, entry: Entry) -> str | None:
+        """Why the line cannot belong to this run, or None if it can."""
         if isinstance(entry, DealRecord | MatchEnd):
             return None if 1 <= entry.match <= len(self.tallies) else f"the run has no match {entry.match}"
         if isinstance(entry, Ties | Recheck):
@@ -235,6 +238,7 @@ class State:
         return max([0, *(tally.pairing.round for tally in self.tallies), *(line.round for line in self.rounds)])
 
     def seat_seeds(self, deal: DealRecord) -> tuple[int, ...]:
+        """The seeds that the deal's views gave the bots, from North clockwise."""
         if deal.seeds:
             return tuple(seed or 0 for seed in astuple(deal.seeds))
         return self.tallies[deal.match - 1].dealing(range(0)).seat_seeds(deal.unit, deal.index)
@@ -281,8 +285,8 @@ class State:
     def is_over(self) -> bool:
         return not self.owed and self.next_stage is None
 
-    def due(self, tallies: Iterable[Tally]) -> Iterator[Entry]:
-        """The lines that follow from those matches' deals, and that the log lacks."""
+    def unlogged_ends(self, tallies: Iterable[Tally]) -> Iterator[Entry]:
+        """The `match_end` lines of those matches that have ended, where the log lacks them."""
         for tally in tallies:
             if tally.end is None and tally.pairing.number in self.ends:
                 number = tally.pairing.number
@@ -291,7 +295,7 @@ class State:
                 yield tally.end
 
     def deals(self, tallies: Iterable[Tally] | None = None, begun: bool = False) -> Iterator[DealRecord]:
-        """The deals that count, as on a score card. `begun` adds those of the units that do not count yet."""
+        """The deals that count, in the order of a score card. `begun` adds those of the units that do not count yet."""
         return self.log.deals_at(
             place
             for tally in (self.counting if tallies is None else tallies)
@@ -301,6 +305,6 @@ class State:
         )
 
     def shown_deals(self) -> Iterator[DealRecord]:
-        """Those that count, and those of the unit that each unfinished match was stopped in."""
+        """The deals that count, and those of the unit that each unfinished match was stopped in."""
         units = ((tally, unit) for tally in self.counting for unit in range(1, tally.last_shown + 1))
         return self.log.deals_at(place for tally, unit in units for place in tally.places(unit))

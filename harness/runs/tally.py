@@ -1,4 +1,4 @@
-"""Adds up a match as its deals come in, in any order, and says when and how it ends."""
+"""The running score of one match. Its deals may arrive in any order, and it decides when and how the match ends."""
 
 import copy
 import math
@@ -34,12 +34,12 @@ FORFEIT_COST = {Format.TEAMS: 3, Format.SINGLE: 300, Format.RUBBER: 1000}
 _FAULTS_KEPT = 200
 # The value of `Tally.cards` where every match of the run plays the same deals.
 SHARED_CARDS = 0
-# A tie in a knockout plays on, by so many units at a time and by so many in all.
+# A tied knockout match plays extra units: this many at a time, and this many at most.
 _TIE_BREAK, TIE_BREAK_UNITS = 4, 16
 
 
-class Summary(Struct, order=True, gc=False):
-    """What is kept of a deal until its unit counts. They sort as on a score card."""
+class DealSummary(Struct, order=True, gc=False):
+    """The facts of a deal that are kept until its unit counts. They sort in the order of a score card."""
 
     unit: int
     is_closed: bool
@@ -54,23 +54,24 @@ class Summary(Struct, order=True, gc=False):
 class OpenUnit(Struct):
     """A unit that does not count yet: its deals so far, and its score in each room that has begun it."""
 
-    deals: list[Summary] = []
+    deals: list[DealSummary] = []
     scores: dict[str, UnitScore] = {}
 
 
 class Tally:
-    """One match. Units count strictly in order, so the result does not depend on which finished first.
+    """The score of one match. Units count strictly in order, so the result does not depend on which finished first.
 
-    All but `open_units` is of the units that count. Pairs are home's and away's, and `margins` is the home bot's.
+    Every field but `open_units` covers only the units that count. A pair of values is home's and then away's, and
+    `margins` has the home bot's margin on each unit.
     """
 
     def __init__(self, run: Run, pairing: Pairing, ruling: int = 0, seed: str | None = None) -> None:
-        """A match that a ruling made has that ruling's number, from 1, and its seed."""
+        """For a match that a ruling added, `ruling` is the ruling's number, from 1, and `seed` is its seed."""
         self.run = run
         self.seed = seed
-        # Matches with the same `cards` have deals in common.
+        # Identifies the match's set of deals: matches with the same value play the same cards.
         self.cards = SHARED_CARDS if run.shares_deals else ruling << 32 | pairing.round
-        # The units to be played, which a tie in a knockout adds to.
+        # How many units are to be played. A tie in a knockout raises it.
         self.length = pairing.count or run.count
         self.is_void = False
         # The entrants' bots as they were when the match was scheduled. A later ruling may replace one.
@@ -84,14 +85,14 @@ class Tally:
         self.forfeited_at: list[int | None] = [None, None]
         self.end: MatchEnd | None = None
         self.open_units: dict[int, OpenUnit] = {}
-        # By the places of `pairing.players`.
+        # For each of `pairing.players`, in that order.
         self.thinking = [Thinking()] * 4
         self.fault_kinds: dict[str, Counter[str]] = {}
-        self.first_faults: list[tuple[str, Summary, Fault]] = []
+        self.first_faults: list[tuple[str, DealSummary, Fault]] = []
         self._rooms_done = 0
         self._ties = 0
         self._places = array("q")
-        # For each unit, where its deals begin among the places.
+        # For each unit, the index in `_places` of its first deal.
         self._starts = array("I", [0])
         # A comparison has a test of its own.
         self._test = SequentialTest(*run.settings.sprt, run.format) if run.settings.sprt and not run.compared else None
@@ -137,12 +138,12 @@ class Tally:
 
     @property
     def absent(self) -> frozenset[str]:
-        """The bots in whose seats the referee acts from here on."""
+        """The bots that have forfeited. The referee acts in their seats for the rest of the match."""
         return frozenset(self.pairing.players[team] for team in (HOME, AWAY) if self.forfeited[team])
 
     @property
     def rooms_done(self) -> int:
-        """How many times a room has finished a unit, or has no need to."""
+        """The match's progress: the units that are finished, counted once for each room."""
         most = len(self.pairing.rooms) * self.run.count
         return most if self.end else min(self._rooms_done, most)
 
@@ -165,12 +166,13 @@ class Tally:
         return self._test.llr if self._test else 0.0
 
     def places(self, unit: int) -> Sequence[int]:
-        """Where a unit's deals stand in the log: the open room's, and then the closed room's."""
+        """The offsets of a unit's deals in the log: the open room's, and then the closed room's."""
         if unit <= self.units:
             return self._places[self._starts[unit - 1] : self._starts[unit]]
         return [deal.place for deal in sorted(self.open_units.get(unit, OpenUnit()).deals)]
 
     def add(self, deal: DealRecord, place: int) -> None:
+        """Takes in a deal whose line is at that offset in the log, and counts the units that are then complete."""
         if self.end is not None or not len(self.margins) < deal.unit <= self.length:
             return
         unit = self.open_units.get(deal.unit) or self.open_units.setdefault(deal.unit, OpenUnit())
@@ -180,7 +182,7 @@ class Tally:
         score.move_on(deal.contract, deal.tricks)
         self._rooms_done += score.is_over
         summary = deal.unit, deal.room == CLOSED, deal.index, place, deal.room, deal.score_ns
-        unit.deals.append(Summary(*summary, deal.faults or (), deal.thinking))
+        unit.deals.append(DealSummary(*summary, deal.faults or (), deal.thinking))
         while (first := self.open_units.get(len(self.margins) + 1)) and len(first.scores) == len(self.pairing.rooms):
             if not all(score.is_over for score in first.scores.values()):
                 break
@@ -243,6 +245,7 @@ class Tally:
 
     @property
     def longest(self) -> int:
+        """The most units that the match can have, with a knockout's extra ones."""
         most = (self.pairing.count or self.run.count) + TIE_BREAK_UNITS * (self.pairing.stage == KNOCKOUT)
         return min(most, len(self.run.given) or most)
 
@@ -255,7 +258,7 @@ class Tally:
             if self.pairing.players[team] in end.forfeits:
                 self.forfeited_at[team] = self.forfeited_at[team] or end.units
 
-    def _charge(self, deal: Summary, fault: Fault) -> None:
+    def _charge(self, deal: DealSummary, fault: Fault) -> None:
         team, limit = team_at(deal.room, fault.seat), self.run.settings.max_faults
         self.faults[team] += 1
         if fault.fatal or (limit is not None and self.faults[team] > limit):
@@ -268,7 +271,7 @@ class Tally:
 
     @property
     def faults_kept(self) -> int:
-        """A share for each bot, so that one that is broken does not hide the others' faults."""
+        """How many faults of each bot are kept in detail, so that one broken bot does not hide the others'."""
         return max(1, _FAULTS_KEPT // len(self.run.bots))
 
     def _finish(self, reason: str, margin: int) -> None:
@@ -277,6 +280,7 @@ class Tally:
         self.open_units.clear()
 
     def _forfeit_margin(self) -> int:
+        """The forfeiter loses any lead. Each unit not played costs it its mean loss so far, or `FORFEIT_COST`."""
         if all(self.forfeited):
             return 0
         sign = -1 if self.forfeited[HOME] else 1

@@ -1,4 +1,4 @@
-"""Proves a run's log: its deals come from the seed, none is missing or doubled, and the results follow."""
+"""Verifies a run's log: its deals come from the seed, none is missing or doubled, and the results follow."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ class _Unit:
 
 
 class RunVerifier:
-    """Iterating gives a verdict on each deal, and on whatever else is wrong; the results are known after that."""
+    """Checks one run. Iterate over it for a verdict on each line; `summary` and `to_json` are ready after that."""
 
     def __init__(self, path: Path, published_hash: str | None = None) -> None:
         self._log = Log(path)
@@ -68,10 +68,10 @@ class RunVerifier:
         self._noun = UNIT_NOUN[self.run.format]
 
     def __iter__(self) -> Iterator[Verdict]:
-        yield Verdict(1, problems=[Problem(1, rule, message) for rule, message in self._check_heading()])
+        yield Verdict(1, problems=[Problem(1, rule, message) for rule, message in self._check_first_line()])
         line, state = 1, self._state
         for line, place, entry in self._log.lines():
-            if why := entry.why if isinstance(entry, DamagedLine) else state.objection(entry):
+            if why := entry.why if isinstance(entry, DamagedLine) else state.why_invalid(entry):
                 yield _problem(line, "damaged-line", f"the line cannot be read: {why}")
             elif isinstance(entry, DealRecord):
                 yield self._check_deal(line, place, entry)
@@ -104,13 +104,13 @@ class RunVerifier:
 
     def _check_play_outs(self) -> Iterator[Verdict]:
         for line, _, entry in self._log.lines():
-            if isinstance(entry, DealRecord) and not self._state.objection(entry):
+            if isinstance(entry, DealRecord) and not self._state.why_invalid(entry):
                 forfeits = self._state.tallies[entry.match - 1].forfeited_at
                 seats = [seat for seat in Seat if entry.unit > (forfeits[team_at(entry.room, seat)] or entry.unit)]
                 if seats and (why := check_absence(entry, seats)):
                     yield _problem(line, "forfeit", why)
 
-    def _check_heading(self) -> Iterator[tuple[str, str]]:
+    def _check_first_line(self) -> Iterator[tuple[str, str]]:
         run = self.run
         if self._published is not None and self._published != self._hash:
             yield "seed-hash", f"the log's seed has the hash {self._hash}, not {quoted(self._published)}"
@@ -185,19 +185,19 @@ class RunVerifier:
         self, record: DealRecord, place: int, verdict: Verdict, unit: _Unit
     ) -> Iterator[tuple[str, str]]:
         dealing = self._dealing(record.match)
-        told, due = record.board, dealing.next_board(record.unit, unit.score)
+        logged, due = record.board, dealing.next_board(record.unit, unit.score)
         is_known = not (unit.has_gap and unit.score.rubber)
-        if told.deal != due.deal:
+        if logged.deal != due.deal:
             source = "the run's file of deals" if record.unit in dealing.given and record.index == 1 else "the seed"
             yield "deal", f"these are not the cards that {source} gives, which are {due.deal}"
         if self.run.settings.play_only:
             yield from self._check_given_auction(record, due)
-        if told.number != due.number:
+        if logged.number != due.number:
             yield "board", f"the board's number should be {due.number}"
-        if told.dealer is not due.dealer:
-            yield "dealer", f"the dealer should be {due.dealer}, not {told.dealer}"
-        if is_known and told.vulnerability is not due.vulnerability:
-            yield "vulnerability", f"the vulnerability should be {due.vulnerability}, not {told.vulnerability}"
+        if logged.dealer is not due.dealer:
+            yield "dealer", f"the dealer should be {due.dealer}, not {logged.dealer}"
+        if is_known and logged.vulnerability is not due.vulnerability:
+            yield "vulnerability", f"the vulnerability should be {due.vulnerability}, not {logged.vulnerability}"
 
         # What the calls and cards show goes into the results, so that one forgery is reported once.
         contract, tricks, played = record.contract, record.tricks, verdict.played
@@ -225,27 +225,27 @@ class RunVerifier:
         elif record.calls != other:
             yield "auction", f"with --play-only the auction should be the other room's: {' '.join(other)}"
 
-    def _check_end(self, line: int, told: MatchEnd) -> Iterator[Verdict]:
-        tally = self._state.tallies[told.match - 1]
-        if told == tally.end:
+    def _check_end(self, line: int, logged: MatchEnd) -> Iterator[Verdict]:
+        tally = self._state.tallies[logged.match - 1]
+        if logged == tally.end:
             return
         missing = (
             (unit, room)
-            for unit in range(1, min(told.units, tally.longest) + 1)
+            for unit in range(1, min(logged.units, tally.longest) + 1)
             for room in tally.pairing.rooms
-            if not self._has_unit(told.match, room, unit)
+            if not self._has_unit(logged.match, room, unit)
         )
         listed = [] if tally.end else list(islice(missing, _MOST_LISTED + 1))
         for unit, room in listed[:_MOST_LISTED]:
-            lack = "lacks its last deal" if (told.match, room, unit) in self._units else "is not in the log"
+            lack = "lacks its last deal" if (logged.match, room, unit) in self._units else "is not in the log"
             number = self.run.board_number(unit)
-            message = f"match {told.match} has ended, but {self._noun} {number} of its {room} room {lack}"
+            message = f"match {logged.match} has ended, but {self._noun} {number} of its {room} room {lack}"
             yield _problem(line, "missing", message)
         if len(listed) > _MOST_LISTED:
-            yield _problem(line, "missing", f"match {told.match} lacks more deals than these")
+            yield _problem(line, "missing", f"match {logged.match} lacks more deals than these")
         if not listed:
             shown = f"show it {self._describe(tally.end)}" if tally.end else "do not bring it to an end"
-            message = f"match {told.match} is recorded as {self._describe(told)}, but its deals {shown}"
+            message = f"match {logged.match} is recorded as {self._describe(logged)}, but its deals {shown}"
             yield _problem(line, "match-result", message)
 
     def _describe(self, end: MatchEnd) -> str:
@@ -256,9 +256,9 @@ class RunVerifier:
     def _remarks(self, last: int) -> Iterator[Problem]:
         if self._log.torn_line:
             yield Problem(last := self._log.torn_line, "torn-line", "the last line is cut short, and was passed over")
-        going = sum(tally.pairing.number not in self._ends for tally in self._state.counting)
-        if going or self._state.next_stage:
-            left = f"{plural(going, 'match')} still to end" if going else "a round still to pair"
+        unfinished = sum(tally.pairing.number not in self._ends for tally in self._state.counting)
+        if unfinished or self._state.next_stage:
+            left = f"{plural(unfinished, 'match')} still to end" if unfinished else "a round still to pair"
             message = f"the run is unfinished, with {left}: it was checked as far as it goes"
             yield Problem(last, "unfinished", message)
         for each in self.run.left_out:

@@ -7,7 +7,7 @@ from harness.common.errors import InputError
 from harness.runs.lines import ROUND_ROBIN, Round, Ruling, Run
 from harness.runs.rulings import effects
 from harness.runs.schedules import swiss_start
-from harness.runs.stages import objections
+from harness.runs.stages import pairing_errors
 from harness.runs.state import State
 from harness.verify.comparison import heading_problems
 
@@ -33,7 +33,7 @@ def schedule_problems(run: Run) -> Iterator[str]:
         yield from heading_problems(run)
         return
     if run.settings.swiss:
-        if run.matches != swiss_start(names)(()):
+        if run.matches != swiss_start(names):
             yield "the first round of a Swiss is in order of entry"
         return
     meetings = Counter(frozenset(match.players) for match in run.matches)
@@ -45,7 +45,7 @@ def schedule_problems(run: Run) -> Iterator[str]:
 def line_problems(state: State, line: Round | Ruling) -> Iterator[tuple[str, str]]:
     """What is wrong with a round or a ruling. `state` is the run as it stood before the line."""
     if isinstance(line, Round):
-        yield from (("pairing", message) for message in objections(state, line))
+        yield from (("pairing", message) for message in pairing_errors(state, line))
         return
     if line.stage and line.stage != state.stage:
         yield "ruling", f"the ruling is said to be made in the {line.stage}, but the {state.stage} was open"

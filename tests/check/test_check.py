@@ -183,7 +183,7 @@ def test_an_interrupt_leaves_no_bot(tmp_path):
         (["--case", "viod"], "Did you mean 'void'?"),
         (["--case", "void", "--bidding-only"], "which --bidding-only leaves out"),
         (["--count", 0], "--count must be"),
-        (["--junit", HERE], "--junit: cannot write"),
+        (["--junit", HERE], "--junit: Cannot write"),
     ],
 )
 def test_bad_input(arguments, message):

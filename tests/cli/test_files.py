@@ -63,6 +63,21 @@ def test_a_file_appears_whole_or_not_at_all(tmp_path):
     assert contents(tmp_path) == {tmp_path / "old": b"old"}
 
 
+@pytest.mark.slow
+def test_check_replaces_only_the_results_of_an_earlier_check(tmp_path):
+    def check(*more, status=0):
+        words = ["check", "random", "beginner", "--case", "start", "--junit", "check.xml", "--out", "sent", *more]
+        return command(*words, status=status).stderr
+
+    check()
+    check()
+    for name in ("check.xml", "sent/random.txt"):
+        (tmp_path / name).write_text("my own")
+        assert "--force" in check(status=2) and (tmp_path / name).read_text() == "my own"
+        check("--force")
+        assert "random" in (tmp_path / name).read_text()
+
+
 def test_a_report_replaces_only_a_report(run):
     (page := run / "report.html").write_text("<title>My own notes</title>")
     assert "is not a report" in command("report", run, status=2).stderr and "My own" in page.read_text()

@@ -27,7 +27,7 @@ from tests.support import log_lines
 
 
 def begin(folder, names, count=2, **settings):
-    matches = (swiss_start(names) if settings.get("swiss") else round_robin(names))(())
+    matches = swiss_start(names) if settings.get("swiss") else round_robin(names)
     bots = tuple(BotRecord(name=name, spec="random") for name in names)
     fixed = {"id": "t", "harness": "0", "started": "", "command": "tournament", "format": Format.TEAMS, "seed": "s"}
     run = Run(version=2, count=count, bots=bots, matches=matches, settings=Settings(**settings), **fixed)
@@ -208,8 +208,8 @@ def test_a_swiss_round_costs_the_least_of_all_pairings(tmp_path, size):
             assert due.bye == bye and cost([name for match in due.matches for name in match.players[:2]]) == best
             for order in permutations(set(names) - {bye}):
                 if order[0] == min(order) and order[2] == min(order[2:]):
-                    other = stages._line(state, "swiss", list(zip(order[::2], order[1::2], strict=True)), bye)
-                    assert bool(list(stages.objections(state, other))) == (cost(order) > best)
+                    other = stages._round_line(state, "swiss", list(zip(order[::2], order[1::2], strict=True)), bye)
+                    assert bool(list(stages.pairing_errors(state, other))) == (cost(order) > best)
             recorder.pair()
 
 
@@ -252,12 +252,17 @@ def test_a_knockout_its_ties_and_its_walkovers(tmp_path):
     assert objections(tmp_path) == [("pairing", "the knockout's round should be e v f")]
 
 
-def test_a_new_bot_toml_does_not_undo_the_organisers_options(tmp_path):
-    for name, options in (("old", "samples = 40, style = 1"), ("new", "samples = 90, style = 2")):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "bot.toml").write_text(f'command = ["x"]\noptions = {{ {options} }}')
+@pytest.mark.parametrize("new", ["another", "old"])
+def test_a_new_bot_toml_does_not_undo_the_organisers_options(tmp_path, new):
+    def write(name, options):
+        (tmp_path / name).mkdir(exist_ok=True)
+        (tmp_path / name / "bot.toml").write_text(f'command = ["true"]\noptions = {{ {options} }}')
+
+    write("old", "samples = 40, style = 1, dropped = 1")
     bots = [("a", tmp_path / "old"), "random"]
     run = plan_tournament(bots, {"out": tmp_path / "run"}, {"a": {"samples": 5}}, pytest.fail).run()
     LogWriter.create(tmp_path, run).close()
-    api.amend(tmp_path, reason="Mended", replace=("a", tmp_path / "new"), progress=False)
-    assert log_lines(tmp_path, "ruling")[0]["bot"]["options"] == {"samples": "5", "style": "2"}
+    for style in "23":
+        write(new, f"samples = 90, style = {style}")
+        api.amend(tmp_path, reason="Mended", replace=("a", tmp_path / new), progress=False)
+        assert log_lines(tmp_path, "ruling")[-1]["bot"]["options"] == {"samples": "5", "style": style}
