@@ -16,11 +16,13 @@ from harness.api.results.record import RecordedDeal
 from harness.api.results.replay import Replayed
 from harness.api.results.run import Match, Run, Standing
 from harness.api.results.verify import Verification
+from harness.api.running import BudgetReached
 from harness.common.errors import UserError
 
 Error = UserError
 
 __all__ = [
+    "BudgetReached",
     "Checked",
     "Error",
     "Explanation",

@@ -1,6 +1,6 @@
 """The keywords of the API's calls. Generated from harness/config/options.py by scripts/generate-options."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Literal, TypedDict
 
@@ -47,6 +47,8 @@ class CheckKeywords(TypedDict, total=False):
 
 
 class CompareKeywords(TypedDict, total=False):
+    budget: Mapping[str, float] | Sequence[str] | None
+    """Stop once the bots have reported this much usage; repeatable. Default: none."""
     cluster: str | None
     """Play on a Dask cluster: its scheduler's address."""
     count: int | None
@@ -101,6 +103,8 @@ class DealKeywords(TypedDict, total=False):
 class MatchKeywords(TypedDict, total=False):
     bidding_only: bool | None
     """No card play: score each contract double dummy."""
+    budget: Mapping[str, float] | Sequence[str] | None
+    """Stop once the bots have reported this much usage; repeatable. Default: none."""
     cards: Sequence[str] | None
     """NAME bids, and SPEC plays its cards; repeatable."""
     cluster: str | None
@@ -158,6 +162,8 @@ class MatchKeywords(TypedDict, total=False):
 class PlayKeywords(TypedDict, total=False):
     bidding_only: bool | None
     """No card play: score each contract double dummy."""
+    budget: Mapping[str, float] | Sequence[str] | None
+    """Stop once the bots have reported this much usage; repeatable. Default: none."""
     cluster: str | None
     """Play on a Dask cluster: its scheduler's address."""
     count: int | None
@@ -236,6 +242,8 @@ class ReplayKeywords(TypedDict, total=False):
 
 
 class ResumeKeywords(TypedDict, total=False):
+    budget: Mapping[str, float] | Sequence[str] | None
+    """Stop once the bots have reported this much usage; repeatable. Default: none."""
     cluster: str | None
     """Play on a Dask cluster: its scheduler's address."""
     host: str | None
@@ -257,6 +265,8 @@ class ResumeKeywords(TypedDict, total=False):
 class TournamentKeywords(TypedDict, total=False):
     bidding_only: bool | None
     """No card play: score each contract double dummy."""
+    budget: Mapping[str, float] | Sequence[str] | None
+    """Stop once the bots have reported this much usage; repeatable. Default: none."""
     cards: Sequence[str] | None
     """NAME bids, and SPEC plays its cards; repeatable."""
     cluster: str | None
@@ -318,6 +328,8 @@ class TournamentKeywords(TypedDict, total=False):
 
 
 class TuneKeywords(TypedDict, total=False):
+    budget: Mapping[str, float] | Sequence[str] | None
+    """Stop once the bots have reported this much usage; repeatable. Default: none."""
     cluster: str | None
     """Play on a Dask cluster: its scheduler's address."""
     count: int | None

@@ -18,6 +18,14 @@ if TYPE_CHECKING:
     from harness.web.live.table import LiveTable
 
 
+class BudgetReached(UserError):
+    """The bots have reported all that `budget` allows. `run` is unfinished, and resumes with a larger budget."""
+
+    def __init__(self, message: str, run: Run) -> None:
+        super().__init__(message)
+        self.run = run
+
+
 class _StateWatcher(Watcher):
     """Keeps the state of a run once it has begun, so that an error can say how to resume it."""
 
@@ -34,6 +42,7 @@ def run_to_end(
     people: LiveTable | None = None,
 ) -> Run:
     """Runs `work`, writes the report, and says how to resume if it is stopped."""
+    from harness.events.budget import OverBudget
     from harness.events.engine import see_through
     from harness.web.report import write_report
 
@@ -56,6 +65,9 @@ def run_to_end(
     except KeyboardInterrupt:
         watcher.say(f"Stopped. {how_to_resume(begun.state)}" if begun.state else "Stopped before any play.")
         raise
+    except OverBudget as stop:
+        raised = shlex.quote(f"{stop.name}=AMOUNT")
+        raise BudgetReached(f"{stop} {how_to_resume(stop.state)} --budget {raised}", Run(stop.state)) from None
     except UserError as error:
         if begun.state is None:
             raise

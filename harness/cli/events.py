@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from harness.cli import streams
+from harness.common.text import say
 
 if TYPE_CHECKING:
     from harness.api import Run
 
+BUDGET_STATUS = 3
 Options = dict[str, Any]
 RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder or log.", show_default=False)]
 _Seat = Annotated[str | None, typer.Option(metavar="BOT", help="Who sits there: a bot, or human.")]
@@ -67,6 +69,7 @@ def resume(options: Options, run: RunFolder) -> None:
 
 
 def show_run(call: Callable[..., "Run"], *arguments: object, **options: Any) -> None:
+    from harness.api import BudgetReached
     from harness.events.watcher import together
     from harness.terminal.progress import Progress
     from harness.terminal.table_display import TableDisplay
@@ -79,6 +82,10 @@ def show_run(call: Callable[..., "Run"], *arguments: object, **options: Any) -> 
         # Beside --json, standard output holds a finished result or nothing.
         progress.show_score(stderr=display.is_json)
         raise
+    except BudgetReached as stop:
+        progress.show_score(stderr=display.is_json)
+        say(str(stop))
+        raise typer.Exit(BUDGET_STATUS) from None
     print(json.dumps(run.to_json())) if display.is_json else run.show()
     if not run.to_json().get("passed", True):
         raise typer.Exit(1)

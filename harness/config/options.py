@@ -1,6 +1,7 @@
 """Each option once. The flags, the API's keywords, an event file's keys, the log and the manual follow from this."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
@@ -20,6 +21,8 @@ _STARTS_BOTS = (*_CHECK, *_REPLAY)
 PENALTY, PLAY_OUT = "penalty", "play-out"
 # The defaults that a bot.toml may raise for its own bot.
 OWN_TIMES = ("start_time", "hang_time")
+# In bytes: the name under which a bot reports usage, and a budget limits it.
+LONGEST_USAGE_NAME = 64
 
 
 @dataclass(frozen=True)
@@ -157,6 +160,9 @@ class Options(Settings, frozen=True, kw_only=True):
     skip_broken: Annotated[
         bool, Option(None, "Go on without entrants that cannot be read, built or started.", "", (*EVENTS, "resume"))
     ] = False
+    budget: Annotated[
+        Words, Option("KEY=AMOUNT", "Stop once the bots have reported this much usage; repeatable.", "none", _RESUME)
+    ] = ()
     cluster: Annotated[
         Address | None, Option("ADDRESS", "Play on a Dask cluster: its scheduler's address.", "", _RESUME)
     ] = None
@@ -195,6 +201,9 @@ class Options(Settings, frozen=True, kw_only=True):
     pdb: Annotated[bool, Option(None, "Stop inside a Python bot: at an exception, or at a decision.", "", _REPLAY)] = (
         False
     )
+
+    def budget_limits(self) -> dict[str, float]:
+        return dict(map(_limit, self.budget))
 
     def settings(self) -> Settings:
         return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
@@ -238,13 +247,28 @@ def read_options(command: str, given: Mapping[str, Any], where: Callable[[str], 
             value = value.item()
         if name == "sprt" and value is not None:
             value = _bounds(value)
+        elif name == "budget" and isinstance(value, Mapping):
+            value = [f"{key}={amount}" for key, amount in value.items()]
         elif name == "seed" and type(value) is int:
             value = str(value)
         elif isinstance(value, str) and getattr(Options(), name) == ():
             value = (value,)
         values[name] = value
     values["given_times"] = [name for name in OWN_TIMES if values.get(name) is not None]
-    return fields.typed(Options, values, where)
+    options = fields.typed(Options, values, where)
+    options.budget_limits()  # For its errors.
+    return options
+
+
+def _limit(text: str) -> tuple[str, float]:
+    name, amount = (part.strip() for part in text.rpartition("=")[::2])
+    try:
+        limit = float(amount.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d*)?", amount) else amount)
+    except ValueError:
+        limit = math.nan
+    if not (name.isprintable() and 0 < len(name.encode()) <= LONGEST_USAGE_NAME and 0 < limit <= 1e18):
+        raise InputError(f"--budget must be KEY=AMOUNT with an amount above 0, as in tokens=50000; not {text!r:.80}")
+    return name, limit
 
 
 def _bounds(given: Any) -> tuple[float, float]:

@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
+from msgspec import structs
+
 from harness.bots.entrant import Entrant
 from harness.bots.pool import SLOW_START, Keeping
 from harness.common import machine
 from harness.common.errors import UserError
 from harness.config.options import Settings
+from harness.events.budget import UnusedLimits, check_budget
 from harness.events.slicing import Slicer, last_unit_to_begin
 from harness.events.watcher import Watcher
 from harness.runs.lines import AWAY, HOME, DealRecord
@@ -60,6 +63,7 @@ class Coordinator:
         self._workers = workers
         self._to_come = deque(recorder.state.owed)
         self._warned: set[str] = set()
+        self._unused_limits = UnusedLimits(recorder.state, watcher.warn)
         self._in_play: list[_InPlay] = []
         self._changed = asyncio.Event()
         self._solved: defaultdict[int, Solved] = defaultdict(dict)
@@ -70,6 +74,7 @@ class Coordinator:
         try:
             async with asyncio.TaskGroup() as group:
                 while self._to_come or self._in_play:
+                    check_budget(self._recorder.state)
                     busy = {worker: task for worker, task in busy.items() if not task.done()}
                     for worker in self._workers:
                         if worker not in busy:
@@ -118,10 +123,14 @@ class Coordinator:
         )
         # Few enough that, sharing the cores, each still starts in half its time.
         at_once = int(margin / 2 * machine.cores() / jobs)
+        parallel, settings = max(trial.parallel_turns for trial in trials.values()), self._settings
+        if self._recorder.state.budget and not settings.tables:
+            # What the deals in progress have cost is lost when the budget stops the run.
+            settings = structs.replace(settings, tables=parallel)
         match = Match(
             pairing=pairing,
             format=run.format,
-            settings=self._settings,
+            settings=settings,
             entrants={name: self._entrants[name] for name in pairing.players},
             cards=tally.cards,
             outputs=self._recorder.state.log.absolute.parent / "bots",
@@ -130,7 +139,6 @@ class Coordinator:
             starts_at_once=1 if self._settings.is_timed and jobs > 1 else max(1, at_once),
             absent=tally.absent,
         )
-        parallel = max(trial.parallel_turns for trial in trials.values())
         start_seconds = 0.4 + 2 * sum(trial.seconds for trial in trials.values())
         slicer = Slicer(run, self._settings, tally.units + 1, jobs, parallel, start_seconds)
         slicer.extend(last_unit := last_unit_to_begin(tally, parallel))
@@ -160,6 +168,8 @@ class Coordinator:
             begun={number: unit for number, unit in tally.open_units.items() if number in units},
             faults=(tally.faults[HOME] * (not tally.forfeited[HOME]), tally.faults[AWAY] * (not tally.forfeited[AWAY])),
             solved={unit: solved[unit] for unit in units if unit in solved},
+            budget=self._recorder.state.budget,
+            spent=dict(self._recorder.state.spent),
         )
         task = asyncio.create_task(worker.play(piece, partial(self._record, each, taken)))
         each.tasks.add(task)
@@ -195,6 +205,9 @@ class Coordinator:
             return each.slicer.seated(units)
         if lines[0].startswith(b'{"type":"bot_loaded"'):
             return self._recorder.add_loaded(decode(lines[0]))
+        if lines[0].startswith(b'{"type":"spent"'):
+            self._recorder.add(decode(lines[0]), sync=False)
+            return self._changed.set()
         if each.is_over:
             return
         tally = each.tally
@@ -207,6 +220,7 @@ class Coordinator:
         else:
             deals = self._recorder.add_deals(tally, lines)
         self._warn_of(deals)
+        self._unused_limits.check()
         self._watcher.deals_ended(tally, deals)
         if tally.end is not None:
             self._end(each)

@@ -15,6 +15,7 @@ from harness.common import machine
 from harness.common.errors import InputError, StartError
 from harness.config.options import Options, Settings
 from harness.events.bot_changes import has_changed, news_of
+from harness.events.budget import check_budget, set_budget
 from harness.events.confining import confined_as_in
 from harness.events.coordinator import Coordinator
 from harness.events.plan import Plan
@@ -55,6 +56,7 @@ async def _start(plan: Plan, watcher: Watcher) -> State:
         run = plan.run()
         with contextlib.closing(LogWriter.create(plan.folder.make(), run)) as writer:
             recorder = Recorder(State(Log(writer.path)), writer)
+            set_budget(recorder, options.budget_limits())
             sign(recorder.state.log, run.bots)
             return await _play(crew, recorder, run.settings, plan.entrants, tried, watcher)
 
@@ -78,6 +80,8 @@ async def resume_run(
         if state.is_over:
             watcher.run_began(state)
             return state
+        set_budget(recorder, options.budget_limits())
+        check_budget(state)
         if run.settings.bidding_only:
             require_solver()
 
@@ -145,9 +149,9 @@ async def _play(
     with contextlib.suppress(OSError):  # The bots' output is not worth stopping for.
         (recorder.state.log.folder / "bots").mkdir(exist_ok=True)
     watcher.run_began(recorder.state)
-    workers = crew.workers(
-        1 if any(entrant.endpoint.is_local for entrant in all_parts(entrants).values()) else settings.jobs
-    )
+    # Only within one job is a budget kept to the request.
+    jobs = settings.jobs or (1 if recorder.state.budget and crew.is_one_machine else None)
+    workers = crew.workers(1 if any(entrant.endpoint.is_local for entrant in all_parts(entrants).values()) else jobs)
     if settings.is_timed and crew.is_one_machine and len(workers) > machine.cores():
         watcher.warn(
             f"--jobs {len(workers)} is more than the {machine.cores()} cores here. Bots that compute will slow each "

@@ -17,10 +17,10 @@ class Recorder:
         self.state = state
         self._writer = writer
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, sync: bool = True) -> None:
         if outgrows_version_1(self.state.run, entry):
             self._writer.raise_version()
-        self._writer.write(encode(entry), sync=True)
+        self._writer.write(encode(entry), sync)
         self.state.add(entry)
 
     def add_deals(self, tally: Tally, lines: list[bytes]) -> list[DealRecord]:

@@ -6,8 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from harness.common.text import cut
+from harness.config.options import LONGEST_USAGE_NAME
 
-MOST_NAMES, LONGEST_NAME, LARGEST_AMOUNT = 16, 64, 1e15
+MOST_NAMES, LARGEST_AMOUNT = 16, 1e15
 # The limit on a sum in the log keeps every total finite.
 Usage = dict[str, Annotated[float, Meta(ge=0, le=1e24)]]
 Amounts = tuple[tuple[str, float], ...]
@@ -15,8 +16,8 @@ Amounts = tuple[tuple[str, float], ...]
 
 def reported_amounts(reported: Mapping[str, float]) -> Amounts:
     """What counts of one action's report. A negative amount would give back what others have spent."""
-    amounts = ((cut(name, LONGEST_NAME), amount) for name, amount in reported.items() if 0 <= amount <= LARGEST_AMOUNT)
-    return tuple(sorted(amounts)[:MOST_NAMES])
+    amounts = sorted((name, amount) for name, amount in reported.items() if 0 <= amount <= LARGEST_AMOUNT)
+    return tuple((cut(name, LONGEST_USAGE_NAME), amount) for name, amount in amounts[:MOST_NAMES])
 
 
 def add_usage(total: Usage, amounts: Iterable[tuple[str, float]]) -> None:
