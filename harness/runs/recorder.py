@@ -50,8 +50,8 @@ class Recorder:
             self.add(entry)
 
     def pair(self) -> list[Tally]:
-        """Logs the rounds that can be paired now, and returns their matches."""
+        """Logs the rounds that can be paired now, and returns the matches that they make owed."""
         first = len(self.state.tallies)
         while line := stages.next_round(self.state):
             self.add(line)
-        return self.state.tallies[first:]
+        return [tally for tally in self.state.owed if tally.pairing.number > first]
