@@ -37,6 +37,9 @@ class Results:
         times: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         for home_version, away_version, boards, margins in self._matches:
             home, away = names[home_version], names[away_version]
+            # As when a bot has played its own latest commit.
+            if home == away:
+                continue
             pair, sign = ((home, away), 1) if home < away else ((away, home), -1)
             times[pair].update(boards)
             for board, margin in zip(boards, margins, strict=True):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,23 +37,39 @@ class Versions:
         # What the state knows of loaded files is of a name's present bot, and not of one that a ruling replaced.
         parts = bot.parts if state.bots.get(bot.name) == bot else []
         loaded = {path: digest for part in parts for path, digest in state.loaded.get(part.name, {}).items()}
-        fingerprint, known = _fingerprint(bot, state), self.by_name.setdefault(bot.name, [])
+        fingerprint, known = _fingerprint(bot, state), self.by_name.setdefault(_base_name(bot), [])
         for version in known:
             # One run may need a file that another never opens, so only a file with other contents is a difference.
             agrees = all(version.loaded.get(path, digest) == digest for path, digest in loaded.items())
             if version.fingerprint == fingerprint and agrees:
                 version.loaded |= loaded
+                version.revision = version.revision or _revision(bot)
                 return version
-        known.append(Version(bot.name, fingerprint, loaded, bot.revision or None, run))
+        known.append(Version(bot.name, fingerprint, loaded, _revision(bot), run))
         return known[-1]
 
     def labels(self) -> dict[Version, str]:
         """What to call each: its name, and where that has several versions, its revision or a short fingerprint."""
         return {
-            version: f"{name}@{_suffix(version, versions)}" if len(versions) > 1 else name
+            version: f"{name}@{_suffix(version, versions)}" if len(versions) > 1 or version.name != name else name
             for name, versions in self.by_name.items()
             for version in versions
         }
+
+
+def _base_name(bot: BotRecord) -> str:
+    """A bot entered as SPEC@REV is named NAME@REV by default, and is a version of NAME."""
+    for revision in (bot.revision, bot.commit[:_SHORT_HASH]) if bot.revision and bot.commit else ():
+        if bot.name.endswith(f"@{revision}"):
+            return bot.name.removesuffix(f"@{revision}")
+    return bot.name
+
+
+def _revision(bot: BotRecord) -> str | None:
+    """A tag or a branch. One such as HEAD~1 means nothing after the next commit, and gives way to its hash."""
+    if bot.revision and bot.commit and (re.search("HEAD|[@~^:]", bot.revision) or bot.commit.startswith(bot.revision)):
+        return bot.commit[:_SHORT_HASH]
+    return bot.revision or None
 
 
 def _suffix(version: Version, versions: Sequence[Version]) -> str:

@@ -186,6 +186,23 @@ def test_versions_under_one_name_are_rated_apart_unless_they_are_merged(write):
     assert "The name a covers 3 versions" in notes and "The name b" not in notes
 
 
+def test_a_bot_at_a_revision_is_a_version_of_its_name(write):
+    def at(revision, commit, fingerprint):
+        name = f"a@{revision}"
+        return BotRecord(name=name, spec=f"a@{commit}", fingerprint=fingerprint, revision=revision, commit=commit)
+
+    runs = [
+        write({("a", "a@HEAD"): MARGINS, ("a", "a@v1"): MARGINS}, [at("HEAD", "2" * 40, "a"), at("v1", "1" * 40, "x")]),
+        write({("a@HEAD", "b"): MARGINS, ("a@v1", "b"): MARGINS}, [at("HEAD", "3" * 40, "y"), at("v1", "1" * 40, "x")]),
+    ]
+    assert {name: each["units"] for name, each in ladder(*runs)[0].items()} == {
+        "a@2222222": 8,
+        "a@v1": 16,
+        "a@3333333": 8,
+        "b": 16,
+    }
+
+
 def test_a_file_loaded_in_play_makes_a_version_only_if_its_contents_differ(write):
     def run(**files):
         folder = write({("a", "b"): MARGINS})
