@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import tarfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -87,10 +87,12 @@ def _files_to_send(entrant: Entrant, program: Program, others: set[Path]) -> set
 
 
 def pack(
-    entrants: Mapping[str, Entrant], secrets: Iterable[Path], archive: IO[bytes], warn: Callable[[str], None]
+    entrants: Mapping[str, Entrant], secrets: Sequence[Path], archive: IO[bytes], warn: Callable[[str], None]
 ) -> dict[str, PackedBot]:
     """Runs, event files and `secrets` stay behind, even where they lie in a bot's folder."""
-    withheld = {_inode(path) for path in secrets} - {None}
+    programs = [each.endpoint for each in entrants.values() if isinstance(each.endpoint, Program)]
+    committed = [each.revision.copy_of(path) for each in programs if each.revision for path in secrets]
+    withheld = {_inode(path) for path in (*secrets, *committed) if path} - {None}
     packed_bots: dict[str, PackedBot] = {}
     roots: dict[tuple[object, ...], str] = {}
     all_bots = {path for entrant in entrants.values() for path in entrant.endpoint.own_paths}
@@ -145,7 +147,8 @@ def _placed(packed: PackedBot, root: Path) -> Endpoint:
     # A program that the worker has too is better run where it is installed, among its libraries.
     lacking = {word: str(moved(Path(word))) for word, digest in packed.named.items() if _hash(word) != digest}
     files = tuple(path if str(path) in packed.named.keys() - lacking else moved(path) for path in program.files)
-    return replace(_with_words(program, lacking), folder=moved(program.folder), files=files)
+    # A revision's kept build is the coordinator's, and a worker makes its own.
+    return replace(_with_words(program, lacking), folder=moved(program.folder), files=files, revision=None)
 
 
 def _with_words(program: Program, changes: Mapping[str, str]) -> Program:

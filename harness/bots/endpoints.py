@@ -5,15 +5,20 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from msgspec import UNSET
+
 from harness.bots.entrant import Endpoint
+from harness.bots.environments import Environment, Step
 from harness.bots.fingerprint import fingerprint, listing
 from harness.bots.process import EXIT_TIME
+from harness.bots.requirements import Requirements
 from harness.bots.revisions import Revision
 from harness.bots.sandbox.confinement import Confinement
 from harness.bots.version import Version, from_folder
@@ -51,6 +56,8 @@ class Program(Endpoint):
     entry: str | None = None
     # For SPEC@REV, where its files come from.
     revision: Revision | None = None
+    # The packages that it asks for, which give it an environment of its own.
+    requirements: Requirements | None = None
     # The version that plays, once the run has fixed it.
     version: Version | None = None
     # These are set for a confined bot.
@@ -73,7 +80,24 @@ class Program(Endpoint):
 
     @property
     def has_build(self) -> bool:
-        return bool(self.build)
+        return bool(self.build or self.requirements)
+
+    @property
+    def environment(self) -> Environment | None:
+        if self.requirements is None:
+            return None
+        requirements = self.requirements.of_an_entry() if self.entry else self.requirements
+        return Environment(requirements, wheels_only=bool(self.entry), is_confined=self.confinement is not None)
+
+    @property
+    def python(self) -> str:
+        """What {python} stands for."""
+        return str(environment.python) if (environment := self.environment) else sys.executable
+
+    @property
+    def packages(self) -> Mapping[str, str] | None:
+        """The versions of the packages in its own environment, if that has been made on this machine."""
+        return environment.packages if (environment := self.environment) else None
 
     @property
     def advice_when_late(self) -> str:
@@ -82,11 +106,39 @@ class Program(Endpoint):
         return "If it is only slow, raise start-time in its bot.toml (at most 600 s). A --start-time overrules that."
 
     async def prepare(self, launcher: Launcher, name: str) -> None:
-        build = partial(launcher.build, name, replace(self, build=self._located(self.build)))
+        if environment := self.environment:
+            await self._make(environment, launcher, name)
+        build = partial(launcher.build, name, self._as_run())
         await (self.revision.build_once(build) if self.revision and self.build else build())
 
     def launch(self, launcher: Launcher, name: str) -> Launched:
-        return launcher.launch(name, replace(self, command=self._located(self.command)))
+        return launcher.launch(name, self._as_run())
+
+    async def _make(self, environment: Environment, launcher: Launcher, name: str) -> None:
+        confinement = self.confinement or Confinement(online_builds=True)
+        others = [path for _, path in (*confinement.secrets, *confinement.bots)] + list(confinement.also_hidden)
+        hidden = [path.resolve() for path in others if self.folder.resolve() in path.resolve().parents]
+        is_online = confinement.online_builds or bool(self.grants.get("network"))
+        try:
+            await environment.make(self.folder, hidden, is_online, partial(self._run_step, launcher, name))
+        except OSError as error:
+            raise StartError(f"{name} did not build: its environment cannot be made in the cache: {error}") from None
+
+    async def _run_step(self, launcher: Launcher, name: str, step: Step) -> None:
+        """Runs a step of the making of its environment as a build, which sees nothing of the bot's own folder."""
+        build = replace(self, command=(), build=step.words, env=step.env, folder=step.folder, files=(step.folder,))
+        await launcher.build(name, replace(build, requirements=None, grants=self._reading(step.reads)))
+
+    def _as_run(self) -> Self:
+        """With the programs that its commands mean, and the right to read its environment."""
+        program = replace(self, command=self._located(self.command), build=self._located(self.build))
+        if environment := self.environment:
+            command = ("{python}", *self.command[1:])
+            program = replace(program, command=command, grants=self._reading([str(environment.folder)]))
+        return program
+
+    def _reading(self, paths: Sequence[str]) -> Mapping[str, Any]:
+        return {**self.grants, "read": [*self.grants.get("read", ()), *paths]}
 
     def _located(self, words: tuple[str, ...]) -> tuple[str, ...]:
         """The command, with ./ before a bare name that means the program in the bot's folder."""
@@ -132,6 +184,7 @@ class Program(Endpoint):
             # A copy may be somewhere else when the run is resumed.
             "uses": tuple(from_folder(self.folder, path) if self.entry or commit else str(path) for path in uses),
             "entry": self.entry,
+            "packages": UNSET if version.packages is None else version.packages,
             **commit,
         }
 

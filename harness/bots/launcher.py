@@ -111,7 +111,7 @@ class Launcher:
         if not program.build:
             return
         sandbox = self._sandbox(name, program, for_build=True)
-        dot_names, words = {*program.folder.glob(".*")}, _filled(program.build, "")
+        dot_names, words = {*program.folder.glob(".*")}, _filled(program.build, program.python, "")
         process = self._start(name, program, words, {}, self._new_place(), sandbox)
         process.close_input()
         is_in_time = await process.wait(BUILD_TIME)
@@ -135,7 +135,7 @@ class Launcher:
         address = f"127.0.0.1:{port}" if port else f"unix:{path}"
         env = {ADDRESS_VARIABLE: address, WATCH_STDIN_VARIABLE: "1"}
         env |= {} if program.house else {REPORT_FILES_VARIABLE: "1"}
-        words = _filled(program.words, address)
+        words = _filled(program.words, program.python, address)
         process = self._start(name, program, words, env, place, sandbox, port)
         if reserved:
             process.ended.add_done_callback(lambda _: reserved.close())
@@ -210,5 +210,5 @@ def _shortage(reason: str) -> RefereeShortage:
     return RefereeShortage(f"Cannot start more bots: {reason}. Try fewer --jobs.")
 
 
-def _filled(words: tuple[str, ...], address: str) -> tuple[str, ...]:
-    return tuple(word.replace("{python}", sys.executable).replace("{address}", address) for word in words)
+def _filled(words: tuple[str, ...], python: str, address: str) -> tuple[str, ...]:
+    return tuple(word.replace("{python}", python).replace("{address}", address) for word in words)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from harness.bots import requirements
 from harness.bots.bluechip.entry import BlueChip
 from harness.bots.bluechip.switches import Switches
 from harness.bots.endpoints import Program
@@ -82,6 +83,9 @@ def read_manifest(folder: Path) -> Entrant:
             raise InputError(f"{where}: 'env' cannot set {name!r:.80} to {value!r:.80}")
     parts: dict[str, Any] = {"spec": str(folder), "folder": folder, "files": (folder,), "env": env}
     parts |= {"command": command, "build": manifest.build, "transport": manifest.transport}
+    # With a build, a bare python may mean one that the build has set up.
+    if command[:1] == ("{python}",) or (command[:1] in (("python",), ("python3",)) and not manifest.build):
+        parts["requirements"] = requirements.of_command(command[1:], folder)
     parts["writable"] = (".",) * manifest.writable if isinstance(manifest.writable, bool) else manifest.writable
     for path in parts["writable"]:
         check_path(where, "writable", path, folder)

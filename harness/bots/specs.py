@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import UNSET
 
+from harness.bots import requirements
 from harness.bots.endpoints import SCRIPT_COMMAND, Address, Program
 from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS, house_robot
@@ -74,6 +75,7 @@ def _entrant(spec: str, base: Path) -> Entrant:
         if path.suffix != ".py":
             raise InputError(f"{path} is not a bot. {_FORMS}")
         program = Program(spec=str(path), command=(*SCRIPT_COMMAND, path.name), folder=path.parent, files=(path,))
+        program = replace(program, requirements=requirements.of_script(path, path.parent))
         return Entrant(name=path.stem[:LONGEST_NAME], endpoint=program)
     if spec == "human":
         raise InputError("A human can sit only at the table of `play`, as in: bridge-harness play --south human")
@@ -159,5 +161,10 @@ def logged_entrant(bot: BotRecord, run_folder: Path) -> Entrant:
     entries, logged = run_folder.absolute() / ENTRIES, Path(bot.spec)
     # Stored logs do not mark their entries, which show by their paths.
     if bot.entry or (bot.entry is UNSET and logged.parent.name == ENTRIES and os.path.isdir(entries / logged.name)):
-        return replace(read_entry(entries / logged.name, "logged"), name=bot.name)
-    return replace(parse_spec(bot.spec, Path(bot.folder or "/"), "logged"), name=bot.name)
+        entrant = read_entry(entries / logged.name, "logged")
+    else:
+        entrant = parse_spec(bot.spec, Path(bot.folder or "/"), "logged")
+    # Their bots played in the referee's environment, whatever they asked for.
+    if bot.entry is UNSET and isinstance(entrant.endpoint, Program):
+        entrant = replace(entrant, endpoint=replace(entrant.endpoint, requirements=None))
+    return replace(entrant, name=bot.name)

@@ -34,6 +34,9 @@ class BotFiles(Protocol):
     @property
     def build(self) -> tuple[str, ...]: ...
 
+    @property
+    def packages(self) -> Mapping[str, str] | None: ...
+
 
 class FileState(NamedTuple):
     stamp: Stamp | None
@@ -56,6 +59,8 @@ class Version:
     used: Mapping[str, bytes]
     # By absolute path. Unlike the fingerprint, it has what a build made.
     watched: Mapping[str, FileState]
+    # The version of each package in its own environment, if it has one.
+    packages: Mapping[str, str] | None
     # Where the run's workers note the files that bots write themselves.
     journal: Path | None = None
 
@@ -71,15 +76,16 @@ class Version:
         digests = {
             from_folder(bot.folder, path): watched[str(path)].digest for path in (used - own) & (programs | data)
         }
-        return cls(taken_ns=taken_ns, own=listing(bot.words, bot.files), used=digests, watched=watched)
+        listed = listing(bot.words, bot.files)
+        return cls(taken_ns=taken_ns, own=listed, used=digests, watched=watched, packages=bot.packages)
 
     def fingerprint(self, folder: Path) -> str:
         return fingerprint(self.own, {folder / name: digest for name, digest in self.used.items()})
 
     def with_loads_of(self, copy: "Version") -> Self:
-        """Adds the files that a copy of the bot, on another machine, has loaded from its folder."""
+        """Adds the files that a copy of the bot, on another machine, has loaded from its folder, and its packages."""
         loaded = {name: digest for name, digest in copy.used.items() if not os.path.isabs(name)}
-        return replace(self, used={**self.used, **loaded}, watched={})
+        return replace(self, used={**self.used, **loaded}, watched={}, packages=copy.packages)
 
 
 def from_folder(folder: Path, path: Path) -> str:

@@ -3,6 +3,8 @@
 from datetime import datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Entrant
 from harness.bots.fingerprint import digest_of, fingerprint, listing, stamp_of
@@ -34,6 +36,7 @@ def news_of(state: State, logged: BotRecord, entrant: Entrant, was_changed: bool
     unknown: dict[str, str] = {}
     is_changed = was_changed and has_changed(state, logged, entrant)
     if isinstance(program, Program) and program.version:
+        is_changed |= (program.version.packages or {}) != (latest.packages or {})
         covered = {program.folder / path for path in (*(latest.uses or ()), *state.loaded.get(logged.name, ()))}
         for name, digest in program.version.used.items():
             if covered.isdisjoint((path := program.folder / name, *path.parents)):
@@ -41,7 +44,7 @@ def news_of(state: State, logged: BotRecord, entrant: Entrant, was_changed: bool
                 is_changed |= _is_newer(path, latest.time)
     if is_changed:
         record = entrant.record()
-        return BotChanged(logged.name, record.fingerprint, now(), record.uses)
+        return BotChanged(logged.name, record.fingerprint, now(), record.uses, record.packages)
     return BotLoaded(logged.name, unknown) if unknown else None
 
 
@@ -49,9 +52,9 @@ def _latest(state: State, bot: BotRecord) -> BotChanged:
     """The version that last played, and since when."""
     if changes := [change for change in state.changes if change.name == bot.name]:
         last = changes[-1]
-        return BotChanged(bot.name, last.fingerprint, last.time, bot.uses if last.uses is None else last.uses)
+        return replace(last, uses=bot.uses) if last.uses is None else last
     entered = [ruling.time for ruling in state.rulings if ruling.bot and bot in ruling.bot.parts]
-    return BotChanged(bot.name, bot.fingerprint, [state.run.started, *entered][-1], bot.uses)
+    return BotChanged(bot.name, bot.fingerprint, [state.run.started, *entered][-1], bot.uses, bot.packages)
 
 
 def _is_newer(path: Path, logged_time: str) -> bool:

@@ -5,7 +5,7 @@ import contextlib
 import tempfile
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -49,6 +49,8 @@ class Cluster:
         self._losses: Counter[str] = Counter()
         # The bots that a worker must be able to start; None until the first workers have settled that.
         self._field: set[str] | None = None
+        # The versions of each bot's packages, which every worker must have too.
+        self._packages: dict[str, Mapping[str, str]] = {}
         self._most_jobs: int | None = None
         # The coordinator follows this very list.
         self._jobs: list[Job] = []
@@ -76,6 +78,7 @@ class Cluster:
                 last_call = min(last_call, time.monotonic() + _STRAGGLERS)
         carrier, best = max(self._tried.items(), key=lambda each: len(each[1].trials))
         self._field = set(best.trials)
+        self._packages = {name: version.packages for name, version in best.versions.items() if version.packages}
         for address in self._unfit:
             self._warn_of(address)
         for each in list(self._tried):
@@ -132,7 +135,14 @@ class Cluster:
 
     def _judge(self, carrier: Carrier) -> None:
         if self._field is not None:
-            if failures := [str(error) for name, error in self._tried[carrier].broken.items() if name in self._field]:
+            tried = self._tried[carrier]
+            failures = [str(error) for name, error in tried.broken.items() if name in self._field]
+            failures += [
+                f"it has installed other versions of the packages of {name} than the first worker"
+                for name, version in tried.versions.items()
+                if version.packages and version.packages != self._packages.get(name, version.packages)
+            ]
+            if failures:
                 self._leave_out(carrier, "\n".join(failures))
             self._share_out()
 
