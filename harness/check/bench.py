@@ -1,8 +1,9 @@
 """The process of the bot under test. Cases share it, since a start is slow; there is one, since a bot may be large."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
-from harness.bots.connection import DIAL_TIME, greet, hello, start
+from harness.bots.connection import DIAL_TIME, Connection, greet, hello, start
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.launcher import Launched, Launcher
 from harness.check.bot_under_test import BotUnderTest, CaseAborted
@@ -26,6 +27,8 @@ class Bench:
     deals: int
     ready: pb.Ready | None = None
     bot: BotUnderTest | None = None
+    # The bot's calls in all the cases so far, by whether it explained them.
+    calls: Counter[bool] = field(default_factory=Counter)
 
     async def seated(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
         if (bot := self.bot) and bot.is_alive and (bot.seat, bot.format) == (seat, format):
@@ -39,8 +42,17 @@ class Bench:
 
     async def greeted(self, seat: Seat, format: Format, running: Launched | None = None) -> BotUnderTest:
         """A new stream, to the process that is `running` or else to a new one."""
-        entrant, limit = self.entrant, self.settings.start_time
-        greeting = hello(entrant, seat, [_OPPONENTS], format, self.settings)
+        connection = await self.connect(seat, format, self.settings, running)
+        bot = self.bot = BotUnderTest(connection, seat, format, self.settings, self.seed, self.calls)
+        await bot.player.sit_down()
+        return bot
+
+    async def connect(
+        self, seat: Seat, format: Format, settings: Settings, running: Launched | None = None
+    ) -> Connection:
+        """A stream on which the bot has answered Hello. The caller closes it."""
+        entrant, limit = self.entrant, settings.start_time
+        greeting = hello(entrant, seat, [_OPPONENTS], format, settings)
         try:
             if running:
                 connection = await greet(entrant, running, greeting, limit)
@@ -49,11 +61,9 @@ class Bench:
         except StartError as error:
             what = str(error).removeprefix(entrant.name).lstrip()
             raise CaseAborted(Finding("hello" if error.has_listened else "start", what)) from None
-        bot = self.bot = BotUnderTest(connection, seat, format, self.settings, self.seed)
-        await bot.player.sit_down()
         if self.ready is None:
-            self.ready = bot.connection.ready
-        return bot
+            self.ready = connection.ready
+        return connection
 
     async def clear_tables(self) -> None:
         """Leaves the process ready for the next case."""

@@ -1,6 +1,6 @@
 """The bot that is being checked, in one seat of a real room: the views, clocks and judging are those of a match."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from random import Random
 
@@ -49,21 +49,38 @@ class MeasuredPlayer(Player):
         return message.SerializeToString()
 
 
-class BotUnderTest(Director):
-    """The bot on one stream, and the director of its room. The other three seats are empty, and it acts for them.
+def _player(connection: Connection, seat: Seat, settings: Settings) -> MeasuredPlayer:
+    async def start(is_restart: bool) -> Connection:
+        return connection
 
+    return MeasuredPlayer(seat, settings, start)
+
+
+class BotUnderTest(Director):
+    """The bot on one stream, and the director of its room, which acts for the empty seats.
+
+    With a `partner`, a second stream of the bot sits opposite. `calls` counts its calls by whether they were explained.
     The bot is never restarted, since any failure of a request ends the case.
     """
 
     is_scripted = True
 
-    def __init__(self, connection: Connection, seat: Seat, format: Format, settings: Settings, seed: str) -> None:
-        async def start(is_restart: bool) -> Connection:
-            return connection
-
+    def __init__(
+        self,
+        connection: Connection,
+        seat: Seat,
+        format: Format,
+        settings: Settings,
+        seed: str,
+        calls: Counter[bool],
+        partner: Connection | None = None,
+    ) -> None:
         self.connection, self.seat, self.format = connection, seat, format
-        self.player = player = MeasuredPlayer(seat, settings, start)
-        self.room = Room([(player, player) if each is seat else (None, None) for each in Seat], settings)
+        self.player = _player(connection, seat, settings)
+        self.players = [self.player, *([_player(partner, seat.partner, settings)] if partner else ())]
+        seated = {player.seat: player for player in self.players}
+        self.room = Room([(seated.get(each), seated.get(each)) for each in Seat], settings)
+        self._calls = calls
         self.room.begin(self)
         self.latest_choice: Call | Card | None = None
         self._settings, self._seed = settings, seed
@@ -137,6 +154,8 @@ class BotUnderTest(Director):
 
     def review(self, table: Table, move: Move, fault: Fault | None) -> Move:
         self.latest_choice = move.choice
+        if isinstance(move.choice, Call):
+            self._calls[bool(move.explanation or move.warning)] += 1
         return move
 
     async def score(self, table: Table) -> int:

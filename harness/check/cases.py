@@ -7,6 +7,7 @@ from random import Random
 
 from harness.check.bench import Bench
 from harness.check.bot_under_test import BotUnderTest, CaseAborted
+from harness.check.disclosure import check_disclosure
 from harness.check.findings import DoesNotApply, Finding
 from harness.check.positions import Position, any_call, named_positions, random_board
 from harness.common.text import plural
@@ -281,4 +282,5 @@ def all_cases() -> list[Case]:
         Case("same-answer", "The same turns get the same answers from a new process", _same_answer, place=None),
         Case("second-stream", "Its stream is closed, and another is opened", _second_stream, place=None),
         Case("exit", "Exits when its standard input closes", _exit, place=None),
+        Case("disclosure", "Its calls are what it says they are", check_disclosure, place=None),
     ]

@@ -31,6 +31,8 @@ RULES = {
     "hello": "A bot must answer Hello with Ready, within --start-time.",
     "second-stream": "A bot must end a stream that the referee has closed, and serve the next from its Hello on.",
     "exit": "Where BRIDGE_BOT_WATCH_STDIN is set, a bot must exit when its standard input closes.",
+    "disclosure": "A call must usually be what it is explained as, and an artificial call must be explained.",
+    "impossible-range": "A meaning's range needs both ends, the least and then the most, and some hand must fit it.",
     "same-answer": "A run can be repeated only if answers depend on the view alone. Take random choices from its seed.",
 }
 
@@ -48,7 +50,7 @@ class Finding:
 
     @property
     def is_warning(self) -> bool:
-        return self.rule == "same-answer"
+        return self.rule in ("same-answer", "impossible-range")
 
     @property
     def is_breakdown(self) -> bool:

@@ -67,6 +67,12 @@ class Hand:
         shortest, second, *_ = sorted(self.shape)
         return shortest >= 2 and second >= 3
 
+    @property
+    def symbol(self) -> str:
+        """For people, such as `♠AKQ2 ♥T98 ♦- ♣J76543`."""
+        holdings = zip(SPADES_FIRST, str(self).split("."), strict=True)
+        return " ".join(suit.symbol + (ranks or "-") for suit, ranks in holdings)
+
     def __getitem__(self, suit: Suit) -> tuple[Card, ...]:
         if not self._suits:
             self._suits = tuple(map(_holding, self._piles()))

@@ -19,6 +19,21 @@ ENTRIES = "entries"
 BOT_OUTPUT = "bots"
 _RUN_PARTS = {LOG_NAME, REPORT_NAME, REPORT_DEALS, ANALYSIS_CACHE, SIGNATURES, ENTRIES, BOT_OUTPUT}
 _LOG_START = re.compile(rb'\A(\xef\xbb\xbf)?\{\s*"type"\s*:\s*"run"')
+# The same in a log that is damaged. Indented JSON, and PBN that begins with a comment, have a brace there too.
+_ANY_LOG_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[ \t]*"(?:type|version)"\s*:')
+
+
+def is_run(path: Path) -> bool:
+    """Whether the path is meant as a run, and not as a file of records. Raises `InputError` if it cannot be read."""
+    try:
+        if not path.is_file():
+            path.stat()
+            return path.is_dir()
+        with path.open("rb") as file:
+            # By its name too, because the log's reader says what to do about an empty log.
+            return bool(_ANY_LOG_START.match(file.read(200))) or path.suffix.lower() in (".zip", ".jsonl")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def write_output(path: Path, pieces: Iterable[bytes], force: bool = False, earlier: bytes | None = None) -> None:

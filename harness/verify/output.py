@@ -1,7 +1,6 @@
 """Verifies a run or a file, and writes the findings as they come, for people or as JSON."""
 
 import json
-import re
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -9,28 +8,16 @@ from typing import Any, TextIO
 from harness.common.errors import InputError
 from harness.common.text import one_line, plural
 from harness.formats.game import Problem
+from harness.runs.files import is_run
 from harness.verify.file import FileVerifier
 from harness.verify.game import Verdict
 from harness.verify.run import RunVerifier
 
 Verifier = FileVerifier | RunVerifier
-# A log has an object on each line. Indented JSON, and PBN that begins with a comment, have a brace there too.
-_LOG_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[ \t]*"(?:type|version)"\s*:')
 
 
 def open_verifier(path: Path, seed_hash: str | None = None) -> Verifier:
-    try:
-        is_log = path.is_dir()
-        if path.is_file():
-            with path.open("rb") as file:
-                start = file.read(200)
-            # By its name too, because the log's reader says what to do about an empty log.
-            is_log = bool(_LOG_START.match(start)) or path.suffix.lower() in (".zip", ".jsonl")
-        elif not is_log:
-            path.stat()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if is_log:
+    if is_run(path):
         return RunVerifier(path, seed_hash)
     if seed_hash is not None:
         raise InputError(f"--seed-hash is for a run, and {path} is not one. Name the run's folder or its log.jsonl.")
