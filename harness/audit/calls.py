@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 from harness.rules import Call, Seat, Suit
@@ -72,13 +72,14 @@ class Choice(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """One call that an entrant made, with its hand."""
+    """One call that an entrant made, with its hand. `action` is its place in the whole auction."""
 
     choice: Choice
     counts: Counts
     hand: str
     seat: Seat
     place: Place
+    action: int
 
     @property
     def is_untrue(self) -> bool:
@@ -159,14 +160,15 @@ class CallBook:
         for auction, numbers in self._turns[name].items():
             if len(numbers) >= 2 * least_turns:
                 distinct: dict[tuple[Call, str], Turn] = {}
-                for turn in map(self._turn, numbers[::2], numbers[1::2]):
+                for turn in map(partial(self._turn, len(auction)), numbers[::2], numbers[1::2]):
                     distinct.setdefault((turn.choice.call, turn.hand), turn)
                 yield auction, list(distinct.values())
 
-    def _turn(self, choice: int, seat: int) -> Turn:
+    def _turn(self, calls_since_opening: int, number: int, seat: int) -> Turn:
         place, hands = self._places[seat // 4]
         hand = hands.split(" ")[seat % 4]
-        return Turn(self._choices.items[choice], counts_of(hand), hand, SEATS[seat % 4], place)
+        choice = self._choices.items[number]
+        return Turn(choice, counts_of(hand), hand, SEATS[seat % 4], place, choice.passes + calls_since_opening)
 
 
 def _is_new_suit(calls: Sequence[Call], place: int, partners_hand: str) -> bool:

@@ -132,7 +132,7 @@ def _boards(turns: Sequence[Turn]) -> list[int]:
 
 
 def _example(turn: Turn) -> Json:
-    return turn.place._asdict() | {"seat": turn.seat.value, "hand": turn.hand}
+    return turn.place._asdict() | {"action": turn.action, "seat": turn.seat.value, "hand": turn.hand}
 
 
 def _section(auction: Sequence[Call]) -> str:

@@ -17,6 +17,7 @@ from harness.runs.state import State
 from harness.stats.solutions import Solutions
 from harness.web.bundle import bundle
 from harness.web.findings import Findings, Json
+from harness.web.report_audits import report_audits
 from harness.web.report_data import report_data
 from harness.web.report_files import remove_others, write_files
 from harness.web.report_units import encode, unit_data
@@ -25,7 +26,10 @@ from harness.web.selection import UnitKey, select
 # In the head of every report that any release has written.
 _OWN_PAGE = rb'<title>bridge-harness report</title>|<meta name="boards" '
 _STATIC = Path(__file__).with_name("static")
-_STYLES = ("table.css", *(f"report/{name}.css" for name in ("page", "results", "list", "board", "comparison")))
+_STYLES = (
+    "table.css",
+    *(f"report/{name}.css" for name in ("page", "results", "list", "board", "comparison", "convention-card")),
+)
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -48,8 +52,13 @@ _PAGE = """<!doctype html>
 """
 
 
-def write_report(state: State, boards: Sequence[int] = (), solutions: Solutions | None = None) -> Path:
-    """Writes it beside the log. The page holds `boards` from now on, and opens at the first."""
+def write_report(
+    state: State, boards: Sequence[int] = (), solutions: Solutions | None = None, audits_all: bool = False
+) -> Path:
+    """Writes it beside the log. The page holds `boards` from now on, and opens at the first.
+
+    The convention cards of a long run come from its first deals, unless it `audits_all`.
+    """
     if not state.log.folder.is_dir():
         raise InputError(f"Unzip {state.log.folder} first: the report is written beside the log.")
     path = state.log.folder / REPORT_NAME
@@ -65,6 +74,7 @@ def write_report(state: State, boards: Sequence[int] = (), solutions: Solutions 
     findings = Findings(state, solutions or Solutions(state))
     data = report_data(state)
     data["withheld"] = withheld
+    data["audits"] = report_audits(state, audits_all)
     held = select(state, _units_of(state, kept), ((fault["match"], fault["unit"]) for fault in data["faults"]))
     units = [unit_data(state.tallies[match - 1], unit, lines, findings)[0] for (match, unit), lines in held.items()]
     data["opensAt"] = next(iter(_units_of(state, boards[:1])), None)

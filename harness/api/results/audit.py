@@ -24,6 +24,7 @@ class ExampleHand(Result):
     unit: int | None
     deal: int | None
     line: int | None
+    action: int
     seat: str
     hand: str
 

@@ -1,6 +1,7 @@
 // @ts-check
 /* What is said of each bot: how it was entered and confined, and how near it came to perfect play. */
 
+import { cardLink } from "./disclosure.js";
 import { badge, botName, card, facts, grid, note } from "./parts.js";
 import { bots, data, run } from "./run.js";
 import { number, plural } from "./text.js";
@@ -64,6 +65,7 @@ function entry(bot, place) {
       ["Cards played by", part(bot.roles.cards)],
       ["South and West", part(bot.roles.partner)],
       ["System", bot.system],
+      ["As played", cardLink(place)],
       ["Options", bot.options.join(", ")],
       ["Sandbox", confinement(bot)],
       ["Fingerprint", bot.fingerprint && el("code", { title: bot.fingerprint }, bot.fingerprint.slice(0, 23))],

@@ -3,6 +3,7 @@
 
 import { arrive, placeOf, shownAddress, unitAddress, whole } from "./address.js";
 import { unitPage } from "./board.js";
+import { cardPage } from "./disclosure.js";
 import { matchPage, runPage } from "./overview.js";
 import { filesAdvice, notice } from "./parts.js";
 import { data, matches, run } from "./run.js";
@@ -18,6 +19,8 @@ let visits = 0;
 
 /** @param {Place} place @returns {Promise<Page>} */
 async function pageAt(place) {
+  const card = cardPage((whole(place.card) ?? 0) - 1);
+  if (card) return card;
   const match = matches[(whole(place.match) ?? (matches.length === 1 ? 1 : 0)) - 1];
   const number = whole(place.unit) ?? 0;
   const wasPlayed = match && number > 0 && number <= match.shown;

@@ -4,6 +4,7 @@
 import { accuracyCard, botsCard } from "./bots.js";
 import { columnsFor, sortedBy } from "./columns.js";
 import { comparisonCards } from "./comparison.js";
+import { findingsNotice } from "./disclosure.js";
 import { explainAdvice, explainCard } from "./explain.js";
 import { conductCard } from "./faults.js";
 import { unitList } from "./list.js";
@@ -125,6 +126,7 @@ export function runPage(place) {
         " carries on.",
       ),
     data.withheld > 0 && note(`Left out: ${plural(data.withheld, "deal")} that another match has yet to play.`),
+    findingsNotice(),
     comparison ? comparisonCards(comparison) : only && matchCard(only),
     only && only.listed > 0 && [explainCard(only), explainAdvice(only)],
     data.bracket.length > 0 && bracketCard(),

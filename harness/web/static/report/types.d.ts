@@ -156,7 +156,43 @@ interface Comparison {
   } | null;
 }
 
+type Ranges = Record<"points" | "spades" | "hearts" | "diamonds" | "clubs", number[]>;
+type ExampleHand = Record<"board" | "match" | "unit" | "deal" | "action", number> & { room: string; hand: string };
+
+/** This and the next three are as in `audit --json`. */
+interface CallAsPlayed {
+  auction: string[];
+  call: string;
+  times: number;
+  said: string | null;
+  examples: ExampleHand[];
+}
+
+interface AuditFinding extends CallAsPlayed {
+  departures: number;
+  summary: string;
+}
+
+interface CardLine extends CallAsPlayed {
+  section: string;
+  artificial: boolean;
+  forcing: boolean;
+  untrue: number;
+  usual: Ranges;
+}
+
+interface Audit {
+  calls: number;
+  explained: number;
+  checked: number;
+  untrue: number;
+  findings: AuditFinding[];
+  card: CardLine[];
+}
+
 interface ReportData {
+  /** By bot, and null for a person. `units` is how many of each match were audited, if not all. */
+  audits: { bots: (Audit | null)[]; units: number | null };
   comparison: Comparison | null;
   run: {
     id: string;
