@@ -87,8 +87,8 @@ class Examination:
     def _test(self, auction: tuple[Call, ...], turns: Sequence[Turn]) -> Iterator[Suspicion]:
         """The calls that have departures. Each test is of one kind, on one call."""
         by_call = group_by(turns, lambda turn: turn.choice.call)
-        telling = _calls_that_depend_on_the_hand(turns, by_call)
-        self._has_system |= bool(telling)
+        systematic = _calls_that_depend_on_the_hand(turns)
+        self._has_system |= bool(systematic)
         for kind, can_show, shows in _KINDS if self._tests_artificial else _KINDS[:1]:
             tested = {call: list(filter(can_show, made)) for call, made in by_call.items()}
             departures = {call: list(filter(shows, made)) for call, made in tested.items()}
@@ -104,7 +104,7 @@ class Examination:
                 if kind == "untrue":
                     # However rare a call is, it may not be untrue more often than not. Two chances double the risk.
                     p_value = 2 * min(p_value, binomial_tail(count, len(made), 0.5))
-                elif call in telling:
+                elif (call, False) in systematic:
                     p_value = regular
                 yield Suspicion(kind, auction, call, made, departures[call], p_value, needs_system=kind != "untrue")
 
@@ -127,11 +127,14 @@ _KINDS: tuple[tuple[str, Callable[[Turn], bool], Callable[[Turn], bool]], ...] =
 )
 
 
-def _calls_that_depend_on_the_hand(turns: Sequence[Turn], by_call: dict[Call, list[Turn]]) -> set[Call]:
-    """The calls whose hands plainly differ, in points or in a suit's length, from the others in the same auction."""
+def _calls_that_depend_on_the_hand(turns: Sequence[Turn]) -> set[tuple[Call, bool]]:
+    """The calls whose hands plainly differ, in points or in a suit's length, from the others in the same auction.
+
+    Each comes with whether it was explained, since a departure may be the one use of a call that is not.
+    """
     sums = [sum(column) for column in zip(*(turn.counts for turn in turns), strict=True)]
     found = set()
-    for call, made in by_call.items():
+    for call, made in group_by(turns, lambda turn: (turn.choice.call, turn.choice.statement is not None)).items():
         if min(len(made), others := len(turns) - len(made)) >= 5:
             scale = math.sqrt(1 / len(made) + 1 / others)
             columns = zip(*(turn.counts for turn in made), strict=True)

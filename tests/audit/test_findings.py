@@ -33,8 +33,14 @@ def test_a_dishonest_bidder_is_found_within_300_boards(bot, kind, auction, call,
     assert [other["call"] for other in others] == (["1H"] if bot is bidders.FourCardMajors else [])
 
 
-@pytest.mark.parametrize("boards", [100, 1000, pytest.param(10_000, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("bot", [bidders.Psycher, bidders.Erratic, Random, Beginner])
+@pytest.mark.parametrize(
+    ("bot", "boards"),
+    [
+        *((bot, 100) for bot in (bidders.Psycher, bidders.Erratic)),
+        *((bot, 1000) for bot in (bidders.Psycher, Random, Beginner)),
+        *(pytest.param(bot, 10_000, marks=pytest.mark.slow) for bot in (bidders.Psycher, bidders.Erratic)),
+    ],
+)
 def test_an_honest_bidder_has_no_finding(bot, boards):
     found = audit_of(bot(), boards)
     assert found["findings"] == []

@@ -36,26 +36,39 @@ def statuses(result):
 )
 def test_a_house_robot_passes_with_one_process_at_a_time(robot, monkeypatch):
     started, launch_one = [], Launcher.launch
+    # One for each seat and format, two for the cases that need a new one, and two for `disclosure`.
+    most = len({case.place for case in all_cases()} - {None}) + 4
 
     def launch_alone(*arguments):
-        assert all(each.process.ended.done() for each in started)
+        # The last case seats a partnership, if the bot explains its calls.
+        is_partner = robot != "random" and len(started) == most - 1
+        assert sum(not each.process.ended.done() for each in started) <= is_partner
         started.append(launch_one(*arguments))
         return started[-1]
 
     monkeypatch.setattr(Launcher, "launch", launch_alone)
+    monkeypatch.setattr("harness.check.disclosure._DEALS", 20)
+    monkeypatch.setattr("harness.check.disclosure._SILENT_DEALS", 20)
     result = api.check(robot, **{"count": 1, "option": f"{robot}.samples=2"} if robot in ("expert", "master") else {})
     assert set(statuses(result).values()) == {"pass"}
-    assert [case["name"] for case in result["skipped"]] == ["fault-update", "clock"]
+    assert [case["name"] for case in result["skipped"]] == ["fault-update", "clock"] + ["disclosure"] * (
+        robot == "random"
+    )
     assert result["ready"]["name"] == robot.title()
-    # One for each seat and format, and two for the cases that need a new one.
-    assert len(started) <= len({case.place for case in all_cases()} - {None}) + 2
+    assert len(started) <= most
 
 
 def test_a_bot_with_one_table_hears_each_deal_from_start_to_end():
     result = api.check(Witness, option="Witness.tables=1", count=2, move_time=30)
     assert set(statuses(result).values()) == {"pass"}
     assert {"fault-update", "clock"} <= set(statuses(result))
-    assert [case["name"] for case in result["skipped"]] == ["batch", "interleaved-deals", "many-tables", "exit"]
+    assert [case["name"] for case in result["skipped"]] == [
+        "batch",
+        "interleaved-deals",
+        "many-tables",
+        "exit",
+        "disclosure",
+    ]
 
 
 def test_bidding_only_asks_for_no_card_and_keeps_to_the_tables_claimed():
