@@ -41,7 +41,7 @@ def _run(*arguments: object) -> Timed:
     return timed(HARNESS, *arguments, "--seed", "benchmark", "--out", "run")
 
 
-def _bots(count: int) -> list[Path]:
+def write_bots(count: int) -> list[Path]:
     paths = [Path(f"bot{number}.py") for number in range(count)]
     for number, path in enumerate(paths):
         path.write_text(BOT.format(least=8 + number % 8))
@@ -49,14 +49,14 @@ def _bots(count: int) -> list[Path]:
 
 
 def round_robin() -> None:
-    bots = _bots(8)
+    bots = write_bots(8)
     whole, single = ("tournament", *bots, "--count", BOARDS), ("match", *bots[3:5], "--count", 28 * BOARDS)
     ours, match = (each.seconds for each in alternating(lambda: _run(*whole), lambda: _run(*single), repeats=3))
     show("a round-robin of 8", f"{ours:.1f} s against {match:.1f} for one match of as many deals: {ours / match:.1f}")
 
 
 def large_field() -> None:
-    bots, free, peak, done = _bots(32), machine.free_memory() / 1e6, 0.0, threading.Event()
+    bots, free, peak, done = write_bots(32), machine.free_memory() / 1e6, 0.0, threading.Event()
     small = _run("tournament", *bots[:8], "--count", BOARDS).seconds / 28
 
     def watch() -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,7 +22,7 @@ from harness.runs.lines import AWAY, HOME, DealRecord
 from harness.runs.log import decode
 from harness.runs.recorder import Recorder
 from harness.runs.tally import Tally
-from harness.workers.slices import Match, Played, Slice, Solved, Trial, Worker, WorkerLost
+from harness.workers.slices import Match, Played, Slice, Trial, Worker, WorkerLost
 
 _MOST_SLOW_KEPT = 8
 _MOST_LOSSES = 5
@@ -66,7 +66,6 @@ class Coordinator:
         self._unused_limits = UnusedLimits(recorder.state, watcher.warn)
         self._in_play: list[_InPlay] = []
         self._changed = asyncio.Event()
-        self._solved: defaultdict[int, Solved] = defaultdict(dict)
 
     async def play(self) -> None:
         """Returns once every match has ended. Meanwhile the crew may add to its workers, or take from them."""
@@ -159,15 +158,13 @@ class Coordinator:
         tally, taken = each.tally, each.slicer.take()
         # A lost slice may have finished its first units.
         units = range(max(taken.start, tally.units + 1), taken.stop)
-        solved = self._solved[each.match.cards]
         piece = Slice(
             match=each.match,
             units=units,
-            is_taster=taken == each.slicer.taster,
+            is_probe=taken == each.slicer.probe,
             dealing=tally.dealing(units),
             begun={number: unit for number, unit in tally.open_units.items() if number in units},
             faults=(tally.faults[HOME] * (not tally.forfeited[HOME]), tally.faults[AWAY] * (not tally.forfeited[AWAY])),
-            solved={unit: solved[unit] for unit in units if unit in solved},
             budget=self._recorder.state.budget,
             spent=dict(self._recorder.state.spent),
         )
@@ -185,9 +182,6 @@ class Coordinator:
             each.slicer.done(taken, played)
             if not each.is_over and each.slicer.is_idle and not each.slicer.has_more:
                 raise UserError(f"Deals of match {tally.pairing.number} were played but did not reach the log.")
-            if len(self._recorder.state.tallies) > 1:
-                for unit, tricks in played.solved.items():
-                    solved.setdefault(unit, {}).update(tricks)
         finally:
             each.tasks.discard(task)
 
@@ -255,9 +249,5 @@ class Coordinator:
         self._stop(each)
         if not self._to_come and not self._in_play:
             self._to_come += self._recorder.pair()
-        # Rounds come in order, so a round that no match is playing is over.
-        rounds = [other.match.cards for other in self._in_play] + [self._to_come[0].cards if self._to_come else 0]
-        if each.match.cards not in (0, *rounds):
-            self._solved.pop(each.match.cards, None)
         self._watcher.match_ended(each.tally)
         self._changed.set()

@@ -8,14 +8,10 @@ from msgspec import structs
 from harness.config.options import Settings
 from harness.referee.match import FaultCount, MatchDirector
 from harness.referee.table import Move, Table
-from harness.rules import Contract, Deal, Format
+from harness.rules import Format
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore
 from harness.runs.lines import DealRecord, Pairing
-
-
-def _never_solves(unit: int, deal: Deal, contract: Contract) -> int:
-    raise AssertionError("a comparison's rooms solve nothing")
 
 
 class AuctionDirector(MatchDirector):
@@ -33,7 +29,7 @@ class AuctionDirector(MatchDirector):
         # No deal is ever added to the score, so all units can share one.
         scores = dict.fromkeys(units, UnitScore(Format.TEAMS))
         settings = structs.replace(settings, bidding_only=True)
-        super().__init__(room, pairing, settings, dealing, scores, faults, lambda _: None, _never_solves, True)
+        super().__init__(room, pairing, settings, dealing, scores, faults, lambda _: None, one_deal_each=True)
         self.tables: dict[int, Table] = {}
 
     async def score(self, table: Table) -> int:
@@ -58,7 +54,7 @@ class CardPlayDirector(MatchDirector):
         emit: Callable[[list[DealRecord]], None],
     ) -> None:
         scores = {unit: UnitScore(Format.TEAMS) for unit in auctions}
-        super().__init__(room, pairing, settings, dealing, scores, faults, emit, _never_solves)
+        super().__init__(room, pairing, settings, dealing, scores, faults, emit)
         self._auctions = auctions
 
     def _deal(self, unit: int, deal_id: int) -> Table:

@@ -10,7 +10,7 @@ from harness.config.options import Settings
 from harness.referee.director import Director
 from harness.referee.given_auction import given_calls
 from harness.referee.table import Move, Table
-from harness.rules import Contract, Deal, Seat
+from harness.rules import Seat
 from harness.rules.dealing import Dealing
 from harness.rules.formats import UnitScore
 from harness.runs.lines import BySeat, DealRecord, Fault, Pairing, team_at
@@ -47,7 +47,7 @@ class FaultCount:
 class MatchDirector(Director):
     """Plays the units in `scores`, each from where it stands, and gives their finished deals to `emit`.
 
-    `solve` gives a unit's tricks where no cards are played. With `one_deal_each`, a unit stops after its next deal.
+    With `one_deal_each`, a unit stops after its next deal.
     """
 
     def __init__(
@@ -59,12 +59,11 @@ class MatchDirector(Director):
         scores: Mapping[int, UnitScore],
         faults: FaultCount,
         emit: Callable[[list[DealRecord]], None],
-        solve: Callable[[int, Deal, Contract], int],
         one_deal_each: bool = False,
     ) -> None:
         self._room, self._pairing, self._settings = room, pairing, settings
         self._dealing, self._scores, self._faults = dealing, scores, faults
-        self._emit, self._solve, self._one_deal_each = emit, solve, one_deal_each
+        self._emit, self._one_deal_each = emit, one_deal_each
         self._units_to_come = deque(scores)
         # The rest of the given auction of the table that is being set up.
         self._given_calls: deque[Move] = deque()
@@ -89,9 +88,8 @@ class MatchDirector(Director):
         return self._given_calls.popleft() if self._given_calls else None
 
     async def score(self, table: Table) -> int:
-        tricks = table.play.declarer_tricks if table.play else None
-        if table.contract and not table.play:
-            tricks = self._solve(table.unit, table.board.deal, table.contract)
+        tricks = declarer_tricks(table)
+        if not table.play:
             await asyncio.sleep(0)  # A thousand solves in a row would hold up Ctrl-C.
         score_ns = self._scores[table.unit].add(table.contract, tricks, table.board.vulnerability)
         self._results[table] = tricks, score_ns
@@ -135,6 +133,15 @@ class MatchDirector(Director):
     def _record(self, table: Table) -> DealRecord:
         tricks, score_ns = self._results.pop(table)
         return deal_record(table, self._pairing, self._room, tricks, score_ns, self._scores[table.unit].deals)
+
+
+def declarer_tricks(table: Table) -> int | None:
+    """The result of a deal that has ended: double dummy if no cards were played, and None if it was passed out."""
+    if table.play or not table.contract:
+        return table.play.declarer_tricks if table.play else None
+    from harness.solver.questions import remembered_tricks
+
+    return remembered_tricks(table.board.deal, table.contract)
 
 
 def deal_record(table: Table, pairing: Pairing, room: str, tricks: int | None, score_ns: int, index: int) -> DealRecord:

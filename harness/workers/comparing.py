@@ -1,14 +1,14 @@
 """Plays a slice of a comparison: bids all its boards, and solves or plays only those that can swing."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import UNSET
 
 from harness.referee.comparison import AuctionDirector, CardPlayDirector, moves_of
-from harness.referee.match import FaultCount, deal_record
+from harness.referee.match import FaultCount, deal_record, declarer_tricks
 from harness.referee.table import Table
-from harness.rules import Contract, Deal, Format
+from harness.rules import Format
 from harness.rules.formats import UnitScore
 from harness.runs.comparison import twin_tables
 from harness.runs.lines import BySeat, ChangedCall, DealRecord, Line, Recheck, Thinking, Ties
@@ -25,12 +25,10 @@ Auctions = Sequence[Table]
 
 
 class ComparisonSlice:
-    """`rooms` is in score-card order, and `solve` gives a unit's double-dummy tricks."""
+    """`rooms` is in score-card order."""
 
-    def __init__(
-        self, piece: Slice, rooms: Sequence[MatchRoom], emit: Emit, solve: Callable[[int, Deal, Contract], int]
-    ) -> None:
-        self._piece, self._match, self._emit, self._solve = piece, piece.match, emit, solve
+    def __init__(self, piece: Slice, rooms: Sequence[MatchRoom], emit: Emit) -> None:
+        self._piece, self._match, self._emit = piece, piece.match, emit
         self._bidding_rooms = [each for each in rooms if not each.is_for_cards]
         self._card_rooms = [each for each in rooms if each.is_for_cards]
         limit = piece.match.settings.max_faults
@@ -91,7 +89,7 @@ class ComparisonSlice:
             await asyncio.sleep(0)  # Solves in a row would hold up Ctrl-C.
 
     def _solved_deal(self, room: MatchRoom, table: Table) -> DealRecord:
-        tricks = self._solve(table.unit, table.board.deal, table.contract) if table.contract else None
+        tricks = declarer_tricks(table)
         score_ns = UnitScore(Format.TEAMS).add(table.contract, tricks, table.board.vulnerability)
         return deal_record(table, room.pairing, room.name, tricks, score_ns, index=1)
 

@@ -30,9 +30,9 @@ class Outbox:
         self._in_use: dict[int, set[str]] = {}
 
     def assign(self, job: int, match: Match) -> Match:
-        pairing = match.pairing
         self._in_use[job] = {
             output_name(part.name, pairing.number, room, seat)
+            for pairing in match.compared or [match.pairing]
             for room in pairing.rooms
             for seat, name in zip(Seat, pairing.seated(room), strict=True)
             for part in match.entrants[name].parts

@@ -20,8 +20,6 @@ from harness.runs.tally import OpenUnit
 
 # It is given deals' lines of the log.
 Emit = Callable[[list[bytes]], None]
-# Double-dummy tricks by unit, and within it by deal, strain and declarer.
-Solved = dict[int, dict[str, int]]
 
 
 def output_name(bot: str, match: int, room: str, seat: Seat) -> str:
@@ -62,14 +60,13 @@ class Slice:
     dealing: Dealing
     begun: Mapping[int, OpenUnit] = field(default_factory=dict)
     faults: tuple[int, int] = (0, 0)
-    solved: Solved = field(default_factory=dict)
     # In a comparison: those of the units that the log has in full.
     complete: frozenset[int] = frozenset()
     # The run's budget, and what has been spent against it so far.
     budget: Mapping[str, float] = field(default_factory=dict)
     spent: Mapping[str, float] = field(default_factory=dict)
     # One deal of each unit is enough, if the bots take them all at once.
-    is_taster: bool = False
+    is_probe: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,15 +74,12 @@ class Played:
     """`seconds` leaves out the bots' start. With `forfeited`, a forfeit comes within the slice or before it.
 
     `deals` is the mean number that a room played. With `is_part`, that was one of each unit, and the rest is owed.
-    `solving` is the seconds that went on double-dummy tricks.
     """
 
     seconds: float
     forfeited: bool
-    solved: Solved
     deals: float = 0
     is_part: bool = False
-    solving: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,13 +19,13 @@ from harness.referee.match import FaultCount, MatchDirector
 from harness.referee.meter import Meter
 from harness.referee.player import Player
 from harness.referee.room import Room
-from harness.rules import Contract, Deal, Seat
+from harness.rules import Seat
 from harness.rules.formats import UnitScore
 from harness.runs.lines import OPEN, DealRecord, Pairing, Spent, team_at
 from harness.runs.log import encode
 from harness.workers.comparing import ComparisonSlice
 from harness.workers.rooms import MatchRoom, play_rooms, start_bots
-from harness.workers.slices import Emit, Match, Played, Slice, Solved, Trial, Tried, TryOut, output_name
+from harness.workers.slices import Emit, Match, Played, Slice, Trial, Tried, TryOut, output_name
 
 
 def _hello(event: Match | TryOut, pairing: Pairing, room: str, seat: Seat, part: Entrant) -> pb.Hello:
@@ -180,8 +180,7 @@ class LocalWorker:
         for deal in (deal for unit in piece.begun.values() for deal in unit.deals):
             for fault in deal.faults:
                 faults.add(team_at(deal.room, fault.seat), deal.unit, bool(fault.fatal))
-        is_part = piece.is_taster and all(room.most_tables >= len(piece.units) for room in rooms)
-        solver = _Solver(piece.solved)
+        is_part = piece.is_probe and all(room.most_tables >= len(piece.units) for room in rooms)
 
         def emit_deals(deals: list[DealRecord]) -> None:
             emit(list(map(encode, deals)))
@@ -192,34 +191,14 @@ class LocalWorker:
                 unit: copy.copy(begun[unit]) if unit in begun else UnitScore(match.format) for unit in piece.units
             }
             scores = {unit: score for unit, score in scores.items() if not score.is_over}
-            room.begin(
-                MatchDirector(
-                    name, pairing, match.settings, piece.dealing, scores, faults, emit_deals, solver.tricks, is_part
-                )
-            )
+            room.begin(MatchDirector(name, pairing, match.settings, piece.dealing, scores, faults, emit_deals, is_part))
         await play_rooms(match, self._rooms)
         deals = (sum(room.last_deal_id for room in rooms) - dealt_before) / len(rooms)
         seconds = time.monotonic() - began
-        return Played(seconds, faults.last_unit is not None, piece.solved, deals, is_part, solver.seconds)
+        return Played(seconds, faults.last_unit is not None, deals, is_part)
 
     async def _compare(self, piece: Slice, emit: Emit) -> Played:
-        began, solver = time.monotonic(), _Solver(piece.solved)
-        comparison = ComparisonSlice(piece, self._rooms, emit, solver.tricks)
+        began = time.monotonic()
+        comparison = ComparisonSlice(piece, self._rooms, emit)
         await comparison.play()
-        return Played(time.monotonic() - began, comparison.is_forfeited, piece.solved, solving=solver.seconds)
-
-
-class _Solver:
-    def __init__(self, solved: Solved) -> None:
-        self._solved = solved
-        self.seconds = 0.0
-
-    def tricks(self, unit: int, deal: Deal, contract: Contract) -> int:
-        from harness.solver.questions import remembered_tricks
-
-        known, key = self._solved.setdefault(unit, {}), f"{deal.north} {contract.strain} {contract.declarer.value}"
-        if key not in known:
-            began = time.monotonic()
-            known[key] = remembered_tricks(deal, contract)
-            self.seconds += time.monotonic() - began
-        return known[key]
+        return Played(time.monotonic() - began, comparison.is_forfeited)

@@ -15,7 +15,7 @@ from harness.workers.slices import Played
 
 class Forgetful:
     async def play(self, piece, emit):
-        return Played(0.1, False, {})
+        return Played(0.1, False)
 
 
 def test_deals_that_never_come_back_stop_the_run_instead_of_hanging_it(tmp_path):

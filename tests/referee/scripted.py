@@ -108,7 +108,7 @@ class Scripted:
         settings = Settings(**settings)
         self.player = player = Player(Seat.NORTH, settings, self.start, is_person, has_forfeited)
         self.room = Room([(player, player), *[(None, None)] * 3], settings)
-        self.room.begin(Uncounted(OPEN, Pairing(1, 1, ("a",) * 4), settings, DEALING, {}, self.count, None, None))
+        self.room.begin(Uncounted(OPEN, Pairing(1, 1, ("a",) * 4), settings, DEALING, {}, self.count, None))
         self.room.tables = list(self.tables)
         run(player.sit_down())
 

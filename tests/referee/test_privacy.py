@@ -91,7 +91,7 @@ async def streams(scripts, steps, subscription, meanings=None):
     dealing = Dealing(Format.TEAMS, "privacy", 1, {board.number: board for board, _, _ in scripts})
     room, faults = Room(seats, settings), FaultCount(0, (0, 0))
     scores = {unit: UnitScore(Format.TEAMS) for unit in dealing.given}
-    room.begin(MatchDirector(OPEN, Pairing(1, 1, ("a",) * 4), settings, dealing, scores, faults, lambda _: None, None))
+    room.begin(MatchDirector(OPEN, Pairing(1, 1, ("a",) * 4), settings, dealing, scores, faults, lambda _: None))
     for _ in range(steps):
         await room.step()
     assert faults.last_unit is None
