@@ -5,6 +5,7 @@ only its progress, to standard error, and leaves nothing running. Bad input rais
 """
 
 from harness.api.authoring import check, deal, explain, new_bot, replay
+from harness.api.comparing import compare, tune
 from harness.api.organising import amend, publish
 from harness.api.playing import match, play, resume, tournament
 from harness.api.reading import export, ladder, open_run, read, report, verify
@@ -36,6 +37,7 @@ __all__ = [
     "Verification",
     "amend",
     "check",
+    "compare",
     "deal",
     "explain",
     "export",
@@ -50,5 +52,6 @@ __all__ = [
     "report",
     "resume",
     "tournament",
+    "tune",
     "verify",
 ]

@@ -10,13 +10,14 @@ from typing import Annotated
 import typer
 
 import harness
-from harness.cli import bots, events, organising, records, streams
+from harness.cli import bots, comparing, events, organising, records, streams
 from harness.cli.options import with_options
 from harness.common.errors import UserError
 from harness.common.text import printable
 
 _COMMANDS = {
     events: ("play", "match", "tournament", "resume"),
+    comparing: ("compare", "tune"),
     bots: ("check", "new-bot", "explain", "replay", "deal"),
     organising: ("amend", "publish"),
     records: ("verify", "export", "report", "ladder"),

@@ -61,7 +61,7 @@ class Coordinator:
         self._run, self._settings = recorder.state.run, settings
         self._recorder, self._entrants, self._trials, self._watcher = recorder, entrants, trials, watcher
         self._workers = workers
-        self._to_come = deque(recorder.state.owed)
+        self._to_come: deque[Tally] = deque()
         self._warned: set[str] = set()
         self._unused_limits = UnusedLimits(recorder.state, watcher.warn)
         self._in_play: list[_InPlay] = []
@@ -69,6 +69,12 @@ class Coordinator:
 
     async def play(self) -> None:
         """Returns once every match has ended. Meanwhile the crew may add to its workers, or take from them."""
+        # A comparison that has ended is owed once more, for its recheck.
+        while owed := self._recorder.state.owed:
+            self._to_come += owed
+            await self._play_matches()
+
+    async def _play_matches(self) -> None:
         busy: dict[Worker, asyncio.Task[None]] = {}
         try:
             async with asyncio.TaskGroup() as group:
@@ -114,7 +120,9 @@ class Coordinator:
 
     def _begin(self, tally: Tally) -> _InPlay:
         run, pairing, jobs = self._run, tally.pairing, len(self._workers)
-        trials = {name: self._trials.get(name, Trial()) for name in pairing.players}
+        state = self._recorder.state
+        pairings = tuple(each.pairing for each in state.played_with(tally))
+        trials = {name: self._trials.get(name, Trial()) for each in pairings for name in each.players}
         margin = min(
             part.own_settings(self._settings).start_time / max(trial.seconds, 0.01)
             for name, trial in trials.items()
@@ -123,24 +131,29 @@ class Coordinator:
         # Few enough that, sharing the cores, each still starts in half its time.
         at_once = int(margin / 2 * machine.cores() / jobs)
         parallel, settings = max(trial.parallel_turns for trial in trials.values()), self._settings
-        if self._recorder.state.budget and not settings.tables:
+        if state.budget and not settings.tables:
             # What the deals in progress have cost is lost when the budget stops the run.
             settings = structs.replace(settings, tables=parallel)
         match = Match(
             pairing=pairing,
             format=run.format,
             settings=settings,
-            entrants={name: self._entrants[name] for name in pairing.players},
+            entrants={name: self._entrants[name] for name in trials},
             cards=tally.cards,
-            outputs=self._recorder.state.log.absolute.parent / "bots",
+            outputs=state.log.absolute.parent / "bots",
             keeping=self._keeping(),
             # Another job's bot may be on its clock.
             starts_at_once=1 if self._settings.is_timed and jobs > 1 else max(1, at_once),
             absent=tally.absent,
+            compared=pairings if run.compared else (),
+            recheck=state.auctions_to_recheck(),
         )
         start_seconds = 0.4 + 2 * sum(trial.seconds for trial in trials.values())
-        slicer = Slicer(run, self._settings, tally.units + 1, jobs, parallel, start_seconds)
-        slicer.extend(last_unit := last_unit_to_begin(tally, parallel))
+        # A recheck is a single slice, whose boards the match names.
+        first = tally.length if match.recheck else tally.units + 1
+        last_unit = tally.length if match.recheck else last_unit_to_begin(tally, parallel)
+        slicer = Slicer(run, self._settings, first, jobs, parallel, start_seconds)
+        slicer.extend(last_unit)
         return _InPlay(match, tally, slicer, last_unit, parallel)
 
     def _keeping(self) -> Keeping:
@@ -158,11 +171,13 @@ class Coordinator:
         tally, taken = each.tally, each.slicer.take()
         # A lost slice may have finished its first units.
         units = range(max(taken.start, tally.units + 1), taken.stop)
+        comparison = self._recorder.state.comparisons.get(tally.pairing.number)
         piece = Slice(
             match=each.match,
             units=units,
             is_probe=taken == each.slicer.probe,
-            dealing=tally.dealing(units),
+            dealing=tally.dealing(each.match.recheck or units),
+            complete=comparison.complete_among(units) if comparison else frozenset(),
             begun={number: unit for number, unit in tally.open_units.items() if number in units},
             faults=(tally.faults[HOME] * (not tally.forfeited[HOME]), tally.faults[AWAY] * (not tally.forfeited[AWAY])),
             budget=self._recorder.state.budget,
@@ -245,7 +260,7 @@ class Coordinator:
                 task.cancel()
 
     def _end(self, each: _InPlay) -> None:
-        self._recorder.settle([each.tally])
+        self._recorder.settle(self._recorder.state.played_with(each.tally))
         self._stop(each)
         if not self._to_come and not self._in_play:
             self._to_come += self._recorder.pair()

@@ -22,10 +22,11 @@ from harness.events.event_file import is_event_file, read_event
 from harness.events.folders import RunFolder
 from harness.events.intake import submissions, with_zip
 from harness.rules import Format, Seat
-from harness.rules.dealing import Board
-from harness.runs.lines import VERSION, GivenBoard, LeftOut, Pairing, Run, now
+from harness.rules.dealing import Board, seed_hash
+from harness.runs.lines import COMPARISON_VERSION, VERSION, Compared, GivenBoard, LeftOut, Pairing, Run, now
 from harness.runs.rulings import MOST_BOTS
 from harness.runs.schedules import one_table, round_robin, swiss_start
+from harness.runs.search import first_matches
 from harness.runs.tally import TIE_BREAK_UNITS
 from harness.solver import require_solver
 
@@ -49,10 +50,15 @@ class Plan:
     left_out: tuple[LeftOut, ...] = ()
     # It may hold the seed.
     event_file: str | None = None
+    compared: Compared | None = None
     folder: RunFolder
 
     def pairings(self) -> tuple[Pairing, ...]:
         names, options = list(self.entrants), self.options
+        if self.compared and self.compared.vary:
+            return first_matches(self.compared, options.count or 1, seed_hash(options.seed or ""))
+        if self.compared:
+            return tuple(Pairing(number, 1, players) for number, players in enumerate(self.compared.lineups, 1))
         if self.table:
             return one_table(self.table, self.stand_ins)
         return swiss_start(names) if options.swiss else round_robin(names, options.cycles, options.gauntlet)
@@ -60,7 +66,7 @@ class Plan:
     def run(self) -> Run:
         options = self.options
         return Run(
-            version=VERSION,
+            version=COMPARISON_VERSION if self.compared else VERSION,
             id=str(uuid.uuid4()),
             harness=harness.__version__,
             started=now(),
@@ -76,6 +82,7 @@ class Plan:
             event_file=self.event_file,
             left_out=self.left_out,
             gauntlet=options.gauntlet or UNSET,
+            compared=self.compared or UNSET,
         )
 
 
@@ -87,7 +94,7 @@ def plan_match(bots: Sequence[object], given: Mapping[str, Any], by_name: object
     with folder.tentatively():
         field = with_distinct_names([with_zip(entry(bot), folder.entries).read() for bot in bots])
         entrants = with_options(_composed(field, roles, folder), options.option, by_name)
-        return _checked(Plan(command="match", entrants=entrants, options=options, folder=folder), warn)
+        return checked_plan(Plan(command="match", entrants=entrants, options=options, folder=folder), warn)
 
 
 def _composed(
@@ -120,7 +127,7 @@ def _table(seats: Sequence[Entrant], options: Options, by_name: object, folder: 
         options = structs.replace(options, max_faults=None, tables=1, jobs=1)
     table, entrants = tuple(names[id(each)] for each in seats), with_options(named, options.option, by_name)
     plan = Plan(command="play", entrants=entrants, options=options, table=table, folder=folder)
-    return _checked(replace(plan, stand_ins=_stand_ins(seats, options) if options.declare else ()), warn)
+    return checked_plan(replace(plan, stand_ins=_stand_ins(seats, options) if options.declare else ()), warn)
 
 
 def _stand_ins(seats: Sequence[Entrant], options: Options) -> tuple[Seat, ...]:
@@ -170,7 +177,7 @@ def plan_tournament(bots: Sequence[Any], given: Mapping[str, Any], by_name: obje
         if len(entries) > 2 * MOST_BOTS:
             raise InputError(f"A tournament takes 2 to {MOST_BOTS} bots, not {len(entries)}")
         plan = Plan(command="tournament", entrants={}, options=options, event_file=event_file, folder=folder)
-        return _checked(_with_field(plan, entries, roles, by_name, warn), warn)
+        return checked_plan(_with_field(plan, entries, roles, by_name, warn), warn)
 
 
 def _check_stages(options: Options) -> None:
@@ -224,7 +231,8 @@ def _field(
     return kept, with_distinct_names(entrants), left_out
 
 
-def _checked(plan: Plan, warn: Warn) -> Plan:
+def checked_plan(plan: Plan, warn: Warn) -> Plan:
+    """The plan with its bots confined, its deals read and its defaults filled in. Raises `InputError`."""
     options, named = plan.options, plan.entrants
     if not plan.table:
         _check_field(named, options)

@@ -41,13 +41,15 @@ async def start_run(plan: Plan, watcher: Watcher) -> State:
 async def _start(plan: Plan, watcher: Watcher) -> State:
     options = plan.options
     async with _crew(options.cluster, options.deals, plan.entrants, watcher) as crew:
-        tried = await crew.try_out(TryOut(plan.entrants, plan.pairings(), Format(options.format), options.settings()))
+        side_by_side = len(plan.compared.lineups) if plan.compared else 1
+        request = TryOut(plan.entrants, plan.pairings(), Format(options.format), options.settings(), side_by_side)
+        tried = await crew.try_out(request)
         plan = replace(plan, entrants=tried.with_versions(plan.entrants))
         if broken := tried.broken:
             dropped = [LeftOut(name, plan.entrants[name].endpoint.spec, str(error)) for name, error in broken.items()]
             kept = {name: each for name, each in plan.entrants.items() if name in tried.trials}
             plan = replace(plan, entrants=kept, left_out=(*plan.left_out, *dropped))
-            can_go_on = not plan.table and bool(plan.pairings())
+            can_go_on = not plan.table and not plan.compared and bool(plan.pairings())
             if not (options.skip_broken and can_go_on):
                 hint = "--skip-broken would leave out those that do not start." if can_go_on else ""
                 raise _all_of_them(broken.values(), f"Nothing was played. {hint}")
@@ -85,7 +87,8 @@ async def resume_run(
         if run.settings.bidding_only:
             require_solver()
 
-        needed = {name for tally in state.owed for name in tally.pairing.players if name not in tally.absent}
+        owed = [tally for first in state.owed for tally in state.played_with(first)]
+        needed = {name for tally in owed for name in tally.pairing.players if name not in tally.absent}
         needed, made = needed | _still_in(state), given(state)
         entrants = {
             name: entered_again(bot, log.folder, made, options.skip_broken or name not in needed)
@@ -103,7 +106,9 @@ async def resume_run(
             run.settings, jobs=options.jobs or run.settings.jobs, tables=options.tables or run.settings.tables
         )
         async with _crew(options.cluster, run.deals_file, entrants, watcher) as crew:
-            tried = await crew.try_out(TryOut(entrants, [tally.pairing for tally in state.owed], run.format, settings))
+            side_by_side = len(run.compared.lineups) if run.compared else 1
+            pairings = [tally.pairing for tally in owed]
+            tried = await crew.try_out(TryOut(entrants, pairings, run.format, settings, side_by_side))
             broken = {name: error for name, error in tried.broken.items() if name in needed}
             if broken and not options.skip_broken:
                 raise _all_of_them(

@@ -90,6 +90,8 @@ class Selection:
             self._note(log, "Tables from `play` never count")
         elif run.compared:
             self._note(log, "Runs of `compare` and `tune` are left out, as their logs lack the boards that tied")
+        elif run.compared:
+            self._note(log, "Runs of `compare` and `tune` never count")
         elif run.settings.play_only:
             self._note(log, "Runs of --play-only are left out")
         elif run.format is not Format.TEAMS:

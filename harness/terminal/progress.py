@@ -14,6 +14,7 @@ from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.terminal import console
+from harness.terminal.comparison_progress import ComparisonProgress
 from harness.terminal.fault_message import bot_at_fault, fault_message
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Progress(Watcher):
         self._told_of_trust: set[str] = set()
         self._bar: Bar | None = None
         self._state: State | None = None
+        self._comparing: ComparisonProgress | None = None
         # For each match, how many units its rooms have finished between them.
         self._done: dict[int, int] = {}
         self._last_line = time.monotonic()
@@ -63,7 +65,10 @@ class Progress(Watcher):
         self._state, run = state, state.run
         units = plural(run.count, UNIT_NOUN[run.format])
         size = units if len(state.tallies) == 1 else f"{plural(len(state.counting), 'match')} of {units}"
-        say(f"Playing {size} into {state.log.folder}\nSeed hash: {run.hash}")
+        if run.compared:
+            size = f"up to {units}" if run.settings.sprt else units
+            self._comparing = ComparisonProgress(state)
+        say(f"{'Bidding' if run.compared else 'Playing'} {size} into {state.log.folder}\nSeed hash: {run.hash}")
         self._done = {tally.pairing.number: tally.rooms_done for tally in state.counting}
         self._voided = len(state.tallies) - len(state.counting)
         if not state.is_over:
@@ -84,31 +89,40 @@ class Progress(Watcher):
                 who = " and ".join(dict.fromkeys(pairing.players[team::2]))
                 when = f"{UNIT_NOUN[run.format]} {unit}, with {plural(tally.faults[team], 'fault')}"
                 say(f"{who} forfeits match {pairing.number} at {when}.")
-        if matches > 1:
+        if matches > 1 and not run.compared:
             margin = f"{tally.margin:+,} {MARGIN_NOUN[run.format]}s"
             say(f"Match {pairing.number} of {matches}: {pairing.home} v {pairing.away}, {margin}")
 
     def progressed(self, what: str, done: int, total: int) -> None:
+        self._show(what, done, total)
+
+    def _show(self, what: str, done: int, total: int, remark: str = "") -> None:
         if not sys.stderr.isatty():
             if time.monotonic() - self._last_line > _LINE_EVERY:
                 self._last_line = time.monotonic()
-                say(f"{what} {done:,} of {total:,}")
+                say(f"{what} {done:,} of {total:,}" + (f": {remark}" if remark else ""))
             return
         if self._bar is None:
             from rich import progress
 
             times = progress.TimeElapsedColumn(), progress.TimeRemainingColumn()
             self._bar = progress.Progress(
-                *("{task.description}", progress.BarColumn(), progress.MofNCompleteColumn(), *times),
+                *(
+                    "{task.description}",
+                    progress.BarColumn(),
+                    progress.MofNCompleteColumn(),
+                    *times,
+                    "{task.fields[remark]}",
+                ),
                 console=console(stderr=True),
                 transient=True,
                 refresh_per_second=4,
                 redirect_stdout=False,
                 speed_estimate_period=600,
             )
-            self._bar.add_task(what, total=total, completed=done)
+            self._bar.add_task(what, total=total, completed=done, remark=remark)
             self._bar.start()
-        self._bar.update(self._bar.task_ids[0], description=what, completed=done, total=total)
+        self._bar.update(self._bar.task_ids[0], description=what, completed=done, total=total, remark=remark)
 
     def _show_faults(self, deal: DealRecord, state: State) -> None:
         for fault in deal.faults:
@@ -130,6 +144,8 @@ class Progress(Watcher):
 
     def _show_progress(self, state: State) -> None:
         run, tallies = state.run, state.tallies
-        if not (run.is_one_table and self._beside_deals):
+        if self._comparing:
+            self._show(*self._comparing.update())
+        elif not (run.is_one_table and self._beside_deals):
             done = sum(self._done.values()) // len(tallies[0].pairing.rooms)
             self.progressed("Played", done, (len(tallies) - self._voided) * run.count)

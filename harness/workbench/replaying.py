@@ -121,6 +121,8 @@ def _entrant(
     state: State, logged: BotRecord, bot: Entrant | None, options: Options, by_name: object, watcher: Watcher
 ) -> Entrant:
     is_ours = is_signed(state.log, logged)
+    # The last match of `tune` has the setting that was tested.
+    logged = structs.replace(logged, options={**logged.options, **state.tallies[-1].pairing.options_for(logged.name)})
 
     def grants_of(part: BotRecord) -> Mapping[str, Any]:
         """What the user allowed a bot in a run of their own still holds."""
