@@ -94,9 +94,6 @@ def replay(
     as_: str | None = None,
     *,
     bot: BotLike | None = None,
-    last: bool = False,
-    gate: bool = False,
-    bidding_only: bool = False,
     options: BotOptions = None,
     progress: bool = True,
     **keywords: Unpack[ReplayKeywords],
@@ -105,24 +102,20 @@ def replay(
 
     For a run, `as_` is the entrant, and the bot is by default its own. For a file, `as_` is a player, team or seat.
     """
-    from msgspec import structs
-
+    from harness.runs.files import is_run
     from harness.terminal.replayed import replayed
-    from harness.verify.file import FileVerifier
-    from harness.verify.output import open_verifier
     from harness.workbench import replay_file, replaying
 
     given, watcher = read_options("replay", keywords), watcher_for(progress)
-    given = structs.replace(given, gate=gate, bidding_only=bidding_only)
     path, name = as_path(run), None if as_ is None else str(as_)
     if given.action is not None and given.board is None:
         raise InputError("--action needs --board.")
-    if isinstance(open_verifier(path), FileVerifier):
+    if not is_run(path):
         found: Findings = replay_file.replay_file(
-            path, name, last, bot, given, options, watcher, partial(show_solving, watcher)
+            path, name, bot, given, options, watcher, partial(show_solving, watcher)
         )
-    elif last or bidding_only:
-        raise InputError("--last and --bidding-only are for a file of records, and this is a run.")
+    elif given.last or given.bidding_only or given.given_times:
+        raise InputError("--last, --bidding-only, --start-time and --hang-time are for a file of records, not a run.")
     else:
         found = replaying.replay(state_of(run), name, bot, given, options, watcher)
     return Replayed(found.to_json(), partial(replayed, found))

@@ -219,10 +219,18 @@ class PlayKeywords(TypedDict, total=False):
 class ReplayKeywords(TypedDict, total=False):
     action: int | None
     """Only this call or card of --board, from 0."""
+    bidding_only: bool | None
+    """Only the calls of a file."""
     board: int | None
     """Only this board, and show each position."""
+    gate: bool | None
+    """Exit with 1 if any choice differs, or the bot makes a fault."""
+    hang_time: float | None
+    """How long a bot may take to answer with no clock. Default: 120."""
     json: bool | None
     """Print the result alone, as JSON."""
+    last: bool | None
+    """Only the last action of each record of a file."""
     match: int | None
     """Only this match."""
     memory: str | None
@@ -237,6 +245,8 @@ class ReplayKeywords(TypedDict, total=False):
     """Only this room."""
     sandbox: bool | None
     """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    start_time: float | None
+    """How long a bot may take to start. Default: 60."""
     trust: Sequence[str] | None
     """That bot runs unconfined, with your rights; repeatable."""
 

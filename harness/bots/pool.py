@@ -26,6 +26,8 @@ class Keeping:
 
     names: Sequence[str] = ()
     jobs: int = 1
+    # Whether they are paused while they wait, so that they cannot slow a bot that is on a clock.
+    is_paused: bool = False
 
 
 class Pool:
@@ -57,6 +59,9 @@ class Pool:
             if not stays:
                 leaving.append(key)
         await asyncio.gather(*(self._waiting.pop(key).close() for key in leaving))
+        for each in self._waiting.values():
+            if keeping.is_paused and each.launched and _team(each) not in playing:
+                each.launched.process.pause()
 
     async def dismiss(self) -> None:
         waiting, self._waiting = self._waiting, {}
@@ -74,6 +79,8 @@ class Pool:
         connection = None
         if key := next((key for key in self._waiting if key[:2] == (entrant.name, hello.seat)), None):
             old = self._waiting.pop(key)
+            if old.launched:
+                old.launched.process.resume()
             if cards in old.met:
                 await old.close()
             elif not old.met and old.hello == hello and old.link.failure is None:

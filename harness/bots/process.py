@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from harness.bots.forks import Supervised
 from harness.bots.output import Output
-from harness.bots.process_tree import descendants
+from harness.bots.process_tree import descendants, send_signal
 from harness.bots.supervisor import KILL, TERMINATE
 
 # Seconds from the closing of a bot's input: to SIGTERM for one that has not noticed, and to SIGKILL for any.
@@ -37,7 +37,7 @@ class Process:
         self.pid = started.pid
         self.output = Output()
         self.start_failure: StartFailure | None = None
-        self.is_closing = self.was_killed_late = False
+        self.is_closing = self.was_killed_late = self._is_paused = False
         self._timers: list[asyncio.TimerHandle] = []
         self._control, self._socket_link, self._on_end = started.control, socket_link, on_end
         self._stdin, self._stdout = open(started.stdin, "wb", 0), open(started.output, "rb", 0)  # noqa: SIM115
@@ -66,12 +66,27 @@ class Process:
         if self.is_closing or self.ended.done():
             return
         self.is_closing = True
+        self.resume()
         # The supervisor sees whether the bot reads this byte, and so whether it watches its input.
         with contextlib.suppress(OSError, ValueError):
             self._stdin.write(b"\n")
         self.close_input()
         self._timers.append(self._loop.call_later(exit_time, self._order, TERMINATE))
         self._timers.append(self._loop.call_later(CLOSING_TIME, self._kill_late))
+
+    def pause(self) -> None:
+        """Stops the bot and its children from running until `resume`, so that they take no processor time."""
+        self._is_paused = True
+        self._signal_bot(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        if self._is_paused:
+            self._is_paused = False
+            self._signal_bot(signal.SIGCONT)
+
+    def _signal_bot(self, number: int) -> None:
+        for pid in () if self.ended.done() else descendants(self.pid):
+            send_signal(pid, number)
 
     async def kill(self) -> None:
         if not self.ended.done():

@@ -77,14 +77,11 @@ def replay(
     bot: Annotated[
         str | None, typer.Option(metavar="[NAME=]SPEC", help="The bot to ask. For a run, the default is its own.")
     ] = None,
-    last: Annotated[bool, typer.Option("--last", help="Only the last action of each record of a file.")] = False,
-    gate: Annotated[bool, typer.Option("--gate", help="Exit with 1 if any choice differs.")] = False,
-    bidding_only: Annotated[bool, typer.Option("--bidding-only", help="Only the calls of a file.")] = False,
 ) -> None:
     """Put the decisions of a run, or of a PBN or LIN file, to a bot, and show where it chooses otherwise."""
     from harness import api
 
-    found = api.replay(run, name, bot=bot, last=last, gate=gate, bidding_only=bidding_only, **options)
+    found = api.replay(run, name, bot=bot, **options)
     print(json.dumps(found) if options.get("json") else found)
     if not found.get("passed", True):
         raise typer.Exit(1)

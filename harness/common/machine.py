@@ -35,8 +35,10 @@ def free_memory() -> int:
 
 
 def fitting_jobs(match_memory: int) -> int:
-    """How many slices to play at once, when the bots of one match take that many bytes."""
-    by_memory = int(0.8 * free_memory()) // (match_memory + _WORKER_MEMORY)
+    """How many slices to play at once, when the bots of one match take that many bytes at their start."""
+    # Large bots go on growing as they play: BEN's four seats go from 2.8 GB to 8.
+    expected = match_memory + 3 * max(0, match_memory - (1 << 30))
+    by_memory = int(0.8 * free_memory()) // (expected + _WORKER_MEMORY)
     descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     by_descriptors = cores() if descriptors < 0 else 1 + (descriptors - _HOST_DESCRIPTORS) // _WORKER_DESCRIPTORS
     return max(1, min(cores(), by_memory, by_descriptors))

@@ -51,9 +51,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     """The options that the log records. Times are in seconds, and None is no limit."""
 
     move_time: Annotated[Seconds | None, Option("SECONDS", "The clock for one action.", "none", _CHECK)] = None
-    start_time: Annotated[Seconds, Option("SECONDS", "How long a bot may take to start.", "", _CHECK)] = 60.0
+    start_time: Annotated[Seconds, Option("SECONDS", "How long a bot may take to start.", "", _STARTS_BOTS)] = 60.0
     hang_time: Annotated[
-        Seconds | None, Option("SECONDS", "How long a bot may take to answer with no clock.", "", _CHECK)
+        Seconds | None, Option("SECONDS", "How long a bot may take to answer with no clock.", "", _STARTS_BOTS)
     ] = 120.0
     max_faults: Annotated[
         Annotated[int, whole(0, 1_000_000_000)] | None, Option("N", "More faults than this forfeit a match.", "", _RUNS)
@@ -198,6 +198,7 @@ class Options(Settings, frozen=True, kw_only=True):
     action: Annotated[
         Annotated[int, whole(0, 370)] | None, Option("N", "Only this call or card of --board, from 0.", "", _REPLAY)
     ] = None
+    last: Annotated[bool, Option(None, "Only the last action of each record of a file.", "", _REPLAY)] = False
     pdb: Annotated[bool, Option(None, "Stop inside a Python bot: at an exception, or at a decision.", "", _REPLAY)] = (
         False
     )
@@ -217,6 +218,10 @@ _OWN["compare",] = {
     "gate": Option(None, "Exit with 1 unless NEW is significantly better and has no faults."),
 }
 _OWN["tune",] = {"count": Option("N", "Boards in all, for the search and the test of its best setting.", "20,000")}
+_OWN["replay",] = {
+    "gate": Option(None, "Exit with 1 if any choice differs, or the bot makes a fault."),
+    "bidding_only": Option(None, "Only the calls of a file."),
+}
 _OWN["check",] = {
     "jobs": Option("N", "Bots checked at once.", "one for each core", ("check",)),
     "out": Option("DIR", "Where several bots' reports go.", "a new folder under checks/", ("check",)),

@@ -65,7 +65,7 @@ def sitting_for(recordings: list[Recording[Deal]]) -> Sitting:
     return Sitting({seat: () for seat in Seat if seat in seats}, deals[0].format, recordings)
 
 
-def select(path: Path, player: str | None, last: bool, options: Options, warn: Callable[[str], None]) -> Selection:
+def select(path: Path, player: str | None, options: Options, warn: Callable[[str], None]) -> Selection:
     """Reads the whole file, so that bad input is refused before any bot starts."""
     selection, players = Selection(), _Players(player)
     reasons: list[str] = []
@@ -76,7 +76,7 @@ def select(path: Path, player: str | None, last: bool, options: Options, warn: C
             continue
         try:
             positions = positions_of(record)
-            if asked := _asked(positions, seats, last, options):
+            if asked := _asked(positions, seats, options):
                 selection.add(record, positions, asked)
         except Unusable as why:
             selection.skipped += 1
@@ -84,14 +84,14 @@ def select(path: Path, player: str | None, last: bool, options: Options, warn: C
                 reasons.append(one_line(f"{path}, line {game.line}: skipped board {record.number}: {why}."))
     players.refuse_unknown(path)
     if not selection.records:
-        message = f"{path} has no decision to put to a bot{_narrowed(player, last, options)}."
+        message = f"{path} has no decision to put to a bot{_narrowed(player, options)}."
         raise InputError("\n".join([message, *reasons]))
     for reason in reasons:
         warn(reason)
     return selection
 
 
-def _asked(positions: Positions, seats: set[Seat], last: bool, options: Options) -> list[int]:
+def _asked(positions: Positions, seats: set[Seat], options: Options) -> list[int]:
     """The numbers of the record's actions that are put to the bot. Raises `Unusable` if the record is at fault."""
     moves, choosers = positions.moves, positions.choosers
     actions = [action for action, seat in enumerate(choosers) if seat]
@@ -99,7 +99,7 @@ def _asked(positions: Positions, seats: set[Seat], last: bool, options: Options)
         actions = [action for action in actions if isinstance(moves[action].choice, Call)]
     if not actions:
         raise Unusable("it has no calls" if options.bidding_only else "it has no calls or cards")
-    if last:
+    if options.last:
         if positions.is_cut and not options.bidding_only:
             raise Unusable("its last action comes after one that is unknown or illegal")
         actions = actions[-1:]
@@ -111,9 +111,9 @@ def _asked(positions: Positions, seats: set[Seat], last: bool, options: Options)
     return asked
 
 
-def _narrowed(player: str | None, last: bool, options: Options) -> str:
+def _narrowed(player: str | None, options: Options) -> str:
     given = {"as": player, "board": options.board, "room": options.room, "action": options.action}
-    flags = [f"--{name} {value}" for name, value in given.items() if value is not None] + ["--last"] * last
+    flags = [f"--{name} {value}" for name, value in given.items() if value is not None] + ["--last"] * options.last
     return f" with {' '.join(flags)}" if flags else ""
 
 

@@ -29,7 +29,6 @@ _Cards = dict[FileDeal, dict[int, tuple[str, Card]]]
 def replay_file(
     path: Path,
     player: str | None,
-    last: bool,
     bot: object,
     options: Options,
     by_name: object,
@@ -40,7 +39,7 @@ def replay_file(
         raise InputError(f"{path} is a file of records, and names no bot to ask. Give one with --bot SPEC.")
     if options.match is not None:
         raise InputError("--match is for a run. In a file, choose records with --as, --board or --room.")
-    selection = select(path, player, last, options, watcher.warn)
+    selection = select(path, player, options, watcher.warn)
     if selection.needs_solver:
         require_solver()
     settings = options.settings()
