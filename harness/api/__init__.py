@@ -4,11 +4,13 @@ Keywords are the commands' options, with _ for -. A call works from any thread a
 only its progress, to standard error, and leaves nothing running. Bad input raises `Error`.
 """
 
+from harness.api.auditing import audit
 from harness.api.authoring import check, deal, explain, new_bot, replay
 from harness.api.comparing import compare, tune
 from harness.api.organising import amend, publish
 from harness.api.playing import match, play, resume, tournament
 from harness.api.reading import export, ladder, open_run, read, report, verify
+from harness.api.results.audit import Audit
 from harness.api.results.check import Checked
 from harness.api.results.deal import PlayedDeal
 from harness.api.results.explain import Explanation
@@ -23,6 +25,7 @@ from harness.common.errors import UserError
 Error = UserError
 
 __all__ = [
+    "Audit",
     "BudgetReached",
     "Checked",
     "Error",
@@ -36,6 +39,7 @@ __all__ = [
     "Standing",
     "Verification",
     "amend",
+    "audit",
     "check",
     "compare",
     "deal",

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import harness
-from harness.cli import bots, comparing, events, organising, records, streams
+from harness.cli import auditing, bots, comparing, events, organising, records, streams
 from harness.cli.options import with_options
 from harness.common.errors import UserError
 from harness.common.text import printable
@@ -19,6 +19,7 @@ _COMMANDS = {
     events: ("play", "match", "tournament", "resume"),
     comparing: ("compare", "tune"),
     bots: ("check", "new-bot", "explain", "replay", "deal"),
+    auditing: ("audit",),
     organising: ("amend", "publish"),
     records: ("verify", "export", "report", "ladder"),
 }
