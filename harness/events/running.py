@@ -29,25 +29,26 @@ from harness.runs.provenance import sign
 from harness.runs.recorder import Recorder
 from harness.runs.state import State
 from harness.solver import require_solver
-from harness.workers.local import this_machine
-from harness.workers.slices import Crew, Tried, TryOut
+from harness.workers.local import open_local_workers
+from harness.workers.slices import StartCheck, StartResults, WorkerGroup
 
 
 async def start_run(plan: Plan, watcher: Watcher) -> State:
+    """Checks that the bots start, writes the log's first line, and plays the run to its end."""
     with plan.folder.tentatively():
         return await _start(plan, watcher)
 
 
 async def _start(plan: Plan, watcher: Watcher) -> State:
     options = plan.options
-    async with _crew(options.cluster, options.deals, plan.entrants, watcher) as crew:
+    async with _worker_group(options.cluster, options.deals, plan.entrants, watcher) as worker_group:
         side_by_side = len(plan.compared.lineups) if plan.compared else 1
-        request = TryOut(plan.entrants, plan.pairings(), Format(options.format), options.settings(), side_by_side)
-        tried = await crew.try_out(request)
-        plan = replace(plan, entrants=tried.with_versions(plan.entrants))
-        if broken := tried.broken:
+        request = StartCheck(plan.entrants, plan.pairings(), Format(options.format), options.settings(), side_by_side)
+        start_results = await worker_group.check_starts(request)
+        plan = replace(plan, entrants=start_results.with_versions(plan.entrants))
+        if broken := start_results.broken:
             dropped = [LeftOut(name, plan.entrants[name].endpoint.spec, str(error)) for name, error in broken.items()]
-            kept = {name: each for name, each in plan.entrants.items() if name in tried.trials}
+            kept = {name: each for name, each in plan.entrants.items() if name in start_results.measurements}
             plan = replace(plan, entrants=kept, left_out=(*plan.left_out, *dropped))
             can_go_on = not plan.table and not plan.compared and bool(plan.pairings())
             if not (options.skip_broken and can_go_on):
@@ -60,13 +61,13 @@ async def _start(plan: Plan, watcher: Watcher) -> State:
             recorder = Recorder(State(Log(writer.path)), writer)
             set_budget(recorder, options.budget_limits())
             sign(recorder.state.log, run.bots)
-            return await _play(crew, recorder, run.settings, plan.entrants, tried, watcher)
+            return await _play(worker_group, recorder, run.settings, plan.entrants, start_results, watcher)
 
 
 async def resume_run(
     log: Log, options: Options, given: Callable[[State], Mapping[str, Entrant]], watcher: Watcher
 ) -> State:
-    """`given` gives the entrants that the caller has made itself, such as people."""
+    """Plays what a log still lacks. `given` returns the entrants that the caller has made itself, such as people."""
     run = log.run
     refuse_copies(log)
     if run.dealing != ALGORITHM:
@@ -105,29 +106,32 @@ async def resume_run(
         settings = structs.replace(
             run.settings, jobs=options.jobs or run.settings.jobs, tables=options.tables or run.settings.tables
         )
-        async with _crew(options.cluster, run.deals_file, entrants, watcher) as crew:
+        async with _worker_group(options.cluster, run.deals_file, entrants, watcher) as worker_group:
             side_by_side = len(run.compared.lineups) if run.compared else 1
             pairings = [tally.pairing for tally in owed]
-            tried = await crew.try_out(TryOut(entrants, pairings, run.format, settings, side_by_side))
-            broken = {name: error for name, error in tried.broken.items() if name in needed}
+            start_results = await worker_group.check_starts(
+                StartCheck(entrants, pairings, run.format, settings, side_by_side)
+            )
+            broken = {name: error for name, error in start_results.broken.items() if name in needed}
             if broken and not options.skip_broken:
                 raise _all_of_them(
                     broken.values(), "Mend that and resume again, or let them forfeit with --skip-broken."
                 )
             for name, error in broken.items():
                 watcher.warn(f"{error}\n{name} forfeits each match for which it does not start.")
-            entrants = tried.with_versions(entrants)
+            entrants = start_results.with_versions(entrants)
             _log_changes(recorder, logged, all_parts(entrants), changed, watcher)
-            return await _play(crew, recorder, settings, entrants, tried, watcher)
+            return await _play(worker_group, recorder, settings, entrants, start_results, watcher)
 
 
 def refuse_copies(log: Log) -> None:
+    """Raises `InputError` for a published copy of a log."""
     if log.run.published:
         raise InputError(f"{log.path} is a published copy, which names no bots. Use the run's own folder.")
 
 
 def _still_in(state: State) -> set[str]:
-    """Those who may have a match in a round that is not paired yet."""
+    """The entrants that may have a match in a round that is not paired yet."""
     rounds = stages.bracket(state)
     places = (
         {name for tie in rounds[-1] for name in tie.places if tie.winner in (None, name)} if rounds else state.field
@@ -135,34 +139,41 @@ def _still_in(state: State) -> set[str]:
     return {name for name in state.field if name in places and state.next_stage}
 
 
-def _crew(
+def _worker_group(
     cluster: str | None, deals_file: str | None, entrants: Mapping[str, Entrant], watcher: Watcher
-) -> contextlib.AbstractAsyncContextManager[Crew]:
+) -> contextlib.AbstractAsyncContextManager[WorkerGroup]:
     if cluster is None:
-        return this_machine()
+        return open_local_workers()
     for name, entrant in all_parts(entrants).items():
         if entrant.endpoint.is_local:
             raise InputError(f"{name} has to join the table on this machine. Leave out --cluster.")
-    from harness.workers.cluster.crew import open_cluster
+    from harness.workers.cluster.group import open_cluster
 
     return open_cluster(cluster, [Path(deals_file)] if deals_file else [], watcher.warn)
 
 
 async def _play(
-    crew: Crew, recorder: Recorder, settings: Settings, entrants: Mapping[str, Entrant], tried: Tried, watcher: Watcher
+    worker_group: WorkerGroup,
+    recorder: Recorder,
+    settings: Settings,
+    entrants: Mapping[str, Entrant],
+    start_results: StartResults,
+    watcher: Watcher,
 ) -> State:
     with contextlib.suppress(OSError):  # The bots' output is not worth stopping for.
         (recorder.state.log.folder / "bots").mkdir(exist_ok=True)
     watcher.run_began(recorder.state)
     # Only within one job is a budget kept to the request.
-    jobs = settings.jobs or (1 if recorder.state.budget and crew.is_one_machine else None)
-    workers = crew.workers(1 if any(entrant.endpoint.is_local for entrant in all_parts(entrants).values()) else jobs)
-    if settings.is_timed and crew.is_one_machine and len(workers) > machine.cores():
+    jobs = settings.jobs or (1 if recorder.state.budget and worker_group.is_one_machine else None)
+    workers = worker_group.workers(
+        1 if any(entrant.endpoint.is_local for entrant in all_parts(entrants).values()) else jobs
+    )
+    if settings.is_timed and worker_group.is_one_machine and len(workers) > machine.cores():
         watcher.warn(
             f"--jobs {len(workers)} is more than the {machine.cores()} cores here. Bots that compute will slow each "
             "other, and may be late through no fault of their own."
         )
-    await Coordinator(recorder, settings, entrants, tried.trials, workers, watcher).play()
+    await Coordinator(recorder, settings, entrants, start_results.measurements, workers, watcher).play()
     return recorder.state
 
 
@@ -178,6 +189,7 @@ def _log_changes(
 
 
 def entered_again(bot: BotRecord, run_folder: Path, given: Mapping[str, Entrant], may_be_absent: bool) -> Entrant:
+    """The entrant that a log's record describes. One that cannot be read is an error, unless it `may_be_absent`."""
     try:
         entrant = given.get(bot.name) or logged_entrant(bot, run_folder)
     except InputError as error:

@@ -12,7 +12,7 @@ from harness.rules import Format
 from harness.runs.lines import Run
 from harness.runs.sequential import LEAST_UNITS
 from harness.runs.tally import Tally
-from harness.workers.slices import Played
+from harness.workers.slices import SliceResult
 
 # The time that one deal of each unit of a slice should take.
 _SLICE_SECONDS = 16.0
@@ -129,19 +129,19 @@ class Slicer:
     def seated(self, units: range) -> None:
         self._in_play[units] = time.monotonic()
 
-    def done(self, units: range, played: Played) -> None:
+    def done(self, units: range, result: SliceResult) -> None:
         del self._in_play[units]
         if units == self.probe:
             self.probe = None
-        if played.forfeited:
+        if result.forfeited:
             self._last = min(self._last, units[-1])
-        deals_a_unit = max(1, played.deals / len(units))
-        if played.is_part:
+        deals_a_unit = max(1, result.deals / len(units))
+        if result.is_part:
             self._give_back(units)
         else:
             self._deals_a_unit = deals_a_unit
         # The pace is by deals, since a unit has one in progress at a time and its earlier ones are in the log.
-        self._deal_seconds = max(_QUICKEST_DEAL, (played.seconds / deals_a_unit - _OVERHEAD_SECONDS) / len(units))
+        self._deal_seconds = max(_QUICKEST_DEAL, (result.seconds / deals_a_unit - _OVERHEAD_SECONDS) / len(units))
         size = min(_SLICE_SECONDS / self._deal_seconds, _MOST_DEALS / self._deals_a_unit)
         self._size = max(self._smallest, min(int(size), max(self._size, _GROWTH * len(units))))
 

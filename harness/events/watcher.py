@@ -9,7 +9,7 @@ from harness.runs.tally import Tally
 
 
 class Watcher:
-    """Hears nothing unless a method is overridden."""
+    """Callbacks for a run's progress. Each does nothing by default."""
 
     def say(self, message: str) -> None:
         pass
@@ -18,10 +18,10 @@ class Watcher:
         self.say(f"Warning: {message}")
 
     def planned(self, options: Options) -> None:
-        """All the options are known, an event file's too."""
+        """Called once all the options are known, an event file's too."""
 
     def run_began(self, state: State) -> None:
-        """The log is open, so the run can be resumed from here on. The state is kept up to date."""
+        """Called once the log is open, so that the run can be resumed. The state is kept up to date."""
 
     def deals_ended(self, tally: Tally, deals: list[DealRecord]) -> None:
         pass
@@ -30,13 +30,15 @@ class Watcher:
         pass
 
     def progressed(self, what: str, done: int, total: int) -> None:
-        """Of work other than play."""
+        """Called with the progress of work other than play, such as solving."""
 
     def close(self) -> None:
         pass
 
 
 def together(*watchers: Watcher) -> Watcher:
+    """A watcher that passes each call on to all of those."""
+
     class All(Watcher):
         def __getattribute__(self, name: str) -> Any:
             if name.startswith("_"):

@@ -18,21 +18,23 @@ from harness.bots.reaper import remove_folder
 from harness.bots.sandbox.builds import BUILDS_VARIABLE
 from harness.common.errors import UserError
 from harness.solver import require_solver
-from harness.workers.local import Machine, this_machine
-from harness.workers.outputs import Outbox
+from harness.workers.local import LocalWorkerGroup, open_local_workers
+from harness.workers.outputs import OutputFolder
 from harness.workers.pipe import Pipe
 from harness.workers.protocol import Chunk, Deals, Finish, Play, Stop, Unpack
-from harness.workers.slices import Played, Tried, WorkerLost
+from harness.workers.slices import SliceResult, StartResults, WorkerLost
 
 
 class Server:
-    def __init__(self, crew: Machine, folder: Path | None) -> None:
+    """Answers the coordinator's requests with this process's workers."""
+
+    def __init__(self, worker_group: LocalWorkerGroup, folder: Path | None) -> None:
         self.pipe = Pipe(lambda number, data: self._handle(number, pickle.loads(data)))
-        self._crew, self._folder = crew, folder
+        self._worker_group, self._folder = worker_group, folder
         self._archive = tempfile.TemporaryFile(dir=folder) if folder else None  # noqa: SIM115
-        self._outbox = Outbox(folder / "output") if folder else None
+        self._output_folder = OutputFolder(folder / "output") if folder else None
         self._entrants: dict[str, Entrant] = {}
-        self._jobs = crew.workers(1)
+        self._jobs = worker_group.workers(1)
         self._tasks: set[asyncio.Task[None]] = set()
         # By job: the number of the latest slice that it has heard of, and the slice that it last began.
         self._latest: dict[int, int] = {}
@@ -44,7 +46,7 @@ class Server:
         for task in self._tasks:
             _cancel(task)
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        await self._crew.close(at_once=True)
+        await self._worker_group.close(at_once=True)
 
     def _handle(self, number: int, message: object) -> None:
         match message:
@@ -91,45 +93,45 @@ class Server:
         task.add_done_callback(send)
         return task
 
-    async def _unpack(self, request: Unpack) -> Tried:
+    async def _unpack(self, request: Unpack) -> StartResults:
         assert self._archive and self._folder
-        if request.try_out.settings.bidding_only:
+        if request.start_check.settings.bidding_only:
             require_solver()
-        if request.try_out.settings.sandbox:
+        if request.start_check.settings.sandbox:
             # Confined builds' caches go by the bot's folder, so no later run could use them.
             os.environ[BUILDS_VARIABLE] = str(self._folder.resolve() / "cache")
         with self._archive:
             self._entrants = with_parts(
-                request.try_out.entrants, unpack(self._archive, request.packed_bots, self._folder / "bots")
+                request.start_check.entrants, unpack(self._archive, request.packed_bots, self._folder / "bots")
             )
-        tried = await self._crew.try_out(replace(request.try_out, entrants=self._entrants))
-        self._entrants = tried.with_versions(self._entrants)
-        self._jobs = self._crew.workers(min(request.most_jobs, tried.jobs))
-        return replace(tried, jobs=len(self._jobs))
+        start_results = await self._worker_group.check_starts(replace(request.start_check, entrants=self._entrants))
+        self._entrants = start_results.with_versions(self._entrants)
+        self._jobs = self._worker_group.workers(min(request.most_jobs, start_results.jobs))
+        return replace(start_results, jobs=len(self._jobs))
 
-    async def _play(self, number: int, request: Play, before: asyncio.Task[None] | None) -> Played:
+    async def _play(self, number: int, request: Play, before: asyncio.Task[None] | None) -> SliceResult:
         if before is not None:
             await asyncio.wait([before])
-        match = request.piece.match
-        if self._outbox:
+        match = request.slice_.match
+        if self._output_folder:
             match = replace(match, entrants={name: self._entrants[name] for name in match.entrants})
-            match = self._outbox.assign(request.job, match)
+            match = self._output_folder.assign(request.job, match)
 
         def emit(lines: list[bytes]) -> None:
             # The message about a fault points to the bot's output, which should be there by then.
-            if self._outbox and any(b'"faults":[]' not in line for line in lines):
+            if self._output_folder and any(b'"faults":[]' not in line for line in lines):
                 self._forward_output()
             self._send(Deals(number, lines))
 
-        return await self._jobs[request.job].play(replace(request.piece, match=match), emit)
+        return await self._jobs[request.job].play(replace(request.slice_, match=match), emit)
 
     async def _finish(self) -> None:
         if stopping := [self._playing[job] for job in self._playing if self._stop(job, self._latest[job])]:
             await asyncio.wait(stopping)
-        await self._crew.close(at_once=False)
+        await self._worker_group.close(at_once=False)
 
     def _forward_output(self, tidy: bool = False) -> None:
-        for printed in self._outbox.news(tidy) if self._outbox else ():
+        for printed in self._output_folder.new_output(tidy) if self._output_folder else ():
             self._send(printed)
 
     def _send(self, message: object, number: int = 0) -> None:
@@ -143,8 +145,8 @@ def _cancel(task: asyncio.Task[None]) -> None:
 
 
 async def _serve(folder: Path | None) -> None:
-    async with this_machine() as crew:
-        server = Server(crew, folder)
+    async with open_local_workers() as worker_group:
+        server = Server(worker_group, folder)
         await server.pipe.open(socket.socket(fileno=0))
         # A batch system ends a worker by signalling all its processes.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, server.pipe.close)

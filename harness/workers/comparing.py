@@ -25,15 +25,15 @@ Auctions = Sequence[Table]
 
 
 class ComparisonSlice:
-    """`rooms` is in score-card order."""
+    """One slice of a comparison. `rooms` is in score-card order."""
 
-    def __init__(self, piece: Slice, rooms: Sequence[MatchRoom], emit: Emit) -> None:
-        self._piece, self._match, self._emit = piece, piece.match, emit
+    def __init__(self, slice_: Slice, rooms: Sequence[MatchRoom], emit: Emit) -> None:
+        self._slice, self._match, self._emit = slice_, slice_.match, emit
         self._bidding_rooms = [each for each in rooms if not each.is_for_cards]
         self._card_rooms = [each for each in rooms if each.is_for_cards]
-        limit = piece.match.settings.max_faults
-        self._faults = {pairing.number: FaultCount(limit, (0, 0)) for pairing in piece.match.compared}
-        self._faults[piece.match.pairing.number] = FaultCount(limit, piece.faults)
+        limit = slice_.match.settings.max_faults
+        self._faults = {pairing.number: FaultCount(limit, (0, 0)) for pairing in slice_.match.compared}
+        self._faults[slice_.match.pairing.number] = FaultCount(limit, slice_.faults)
 
     @property
     def is_forfeited(self) -> bool:
@@ -42,7 +42,7 @@ class ComparisonSlice:
     async def play(self) -> None:
         if self._match.recheck:
             return await self._recheck()
-        units = [unit for unit in self._piece.units if unit not in self._piece.complete]
+        units = [unit for unit in self._slice.units if unit not in self._slice.complete]
         for start in range(0, len(units), _BATCH):
             ties, others = list[Auctions](), list[Auctions]()
             for board in await self._bid(units[start : start + _BATCH]):
@@ -56,7 +56,7 @@ class ComparisonSlice:
 
     async def _bid(self, units: Sequence[int]) -> list[Auctions]:
         """The boards that were bid in every room, which after a forfeit is not all."""
-        settings, dealing, directors = self._match.settings, self._piece.dealing, []
+        settings, dealing, directors = self._match.settings, self._slice.dealing, []
         for pairing, name, room, _ in self._bidding_rooms:
             directors.append(AuctionDirector(name, pairing, settings, dealing, units, self._faults[pairing.number]))
             room.begin(directors[-1])
@@ -95,7 +95,7 @@ class ComparisonSlice:
 
     async def _play_cards(self, boards: Sequence[Auctions]) -> None:
         await start_bots(self._match, self._card_rooms)
-        settings, dealing = self._match.settings, self._piece.dealing
+        settings, dealing = self._match.settings, self._slice.dealing
         for (pairing, name, room, _), tables in zip(self._card_rooms, zip(*boards, strict=True), strict=True):
             auctions, faults = {table.unit: table for table in tables}, self._faults[pairing.number]
             room.begin(CardPlayDirector(name, pairing, settings, dealing, auctions, faults, self._log))

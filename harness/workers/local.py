@@ -1,4 +1,4 @@
-"""This machine as a crew: a worker in this process, and others in processes of their own."""
+"""This machine's workers: one in this process, and the others in processes of their own."""
 
 import asyncio
 import contextlib
@@ -8,40 +8,42 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 
 from harness.bots.launcher import Launcher, RefereeShortage
 from harness.bots.process import CLOSING_TIME
-from harness.workers.pipe import Child
-from harness.workers.protocol import Finish, Remote
-from harness.workers.slices import Emit, Played, Slice, Tried, TryOut, Worker, WorkerLost
+from harness.workers.pipe import WorkerProcess
+from harness.workers.protocol import Finish, WorkerConnection
+from harness.workers.slices import Emit, Slice, SliceResult, StartCheck, StartResults, Worker, WorkerLost
 from harness.workers.worker import LocalWorker
 
 _THRESHOLDS = (50_000, 20, 20)
 
 
-class _Process(Remote):
+class _SubprocessConnection(WorkerConnection):
+    """The coordinator's connection to a worker process on this machine."""
+
     def __init__(self) -> None:
         super().__init__("a worker process")
-        self.child = Child(self.hear)
+        self.child = WorkerProcess(self.on_message)
         self.child.ended.add_done_callback(lambda _: self.lose("ended"))
 
     def post(self, number: int, message: object) -> None:
         self.child.send(number, pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
 
-class _OtherWorker:
-    """Its process starts with its first slice, and again after it has been lost."""
+class _SubprocessWorker:
+    """A worker in its own process, which starts with its first slice and again after it has been lost."""
 
     def __init__(self) -> None:
-        self._process: _Process | None = None
+        self._process: _SubprocessConnection | None = None
 
-    async def play(self, piece: Slice, emit: Emit) -> Played:
+    async def play(self, slice_: Slice, emit: Emit) -> SliceResult:
         if self._process is None or self._process.loss:
             await self.close(at_once=True)
-            process = _Process()
+            process = _SubprocessConnection()
             try:
                 await process.child.start()
             except OSError as error:
                 raise RefereeShortage(f"Cannot start a worker: {error.strerror}. Try fewer --jobs.") from None
             self._process = process
-        return await self._process.play(0, piece, emit)
+        return await self._process.play(0, slice_, emit)
 
     async def close(self, at_once: bool) -> None:
         if process := self._process:
@@ -54,21 +56,23 @@ class _OtherWorker:
                 await process.child.stop(1)
 
 
-class Machine:
+class LocalWorkerGroup:
+    """The `WorkerGroup` of this machine."""
+
     is_one_machine = True
 
     def __init__(self, launcher: Launcher) -> None:
         self._own = LocalWorker(launcher)
-        self._others: list[_OtherWorker] = []
+        self._others: list[_SubprocessWorker] = []
         self._fitting = 1
 
-    async def try_out(self, request: TryOut) -> Tried:
-        tried = await self._own.try_out(request)
-        self._fitting = tried.jobs
-        return tried
+    async def check_starts(self, request: StartCheck) -> StartResults:
+        start_results = await self._own.check_starts(request)
+        self._fitting = start_results.jobs
+        return start_results
 
     def workers(self, jobs: int | None) -> Sequence[Worker]:
-        self._others = [_OtherWorker() for _ in range((jobs or self._fitting) - 1)]
+        self._others = [_SubprocessWorker() for _ in range((jobs or self._fitting) - 1)]
         return [self._own, *self._others]
 
     async def close(self, at_once: bool) -> None:
@@ -77,7 +81,7 @@ class Machine:
 
 @contextlib.contextmanager
 def _rare_collections() -> Iterator[None]:
-    """Thousands of open tables make the usual thresholds collect far too often."""
+    """Collects garbage less often. With thousands of open tables the usual thresholds waste much time."""
     usual = gc.get_threshold()
     gc.freeze()
     gc.set_threshold(*_THRESHOLDS)
@@ -90,12 +94,12 @@ def _rare_collections() -> Iterator[None]:
 
 
 @contextlib.asynccontextmanager
-async def this_machine() -> AsyncIterator[Machine]:
+async def open_local_workers() -> AsyncIterator[LocalWorkerGroup]:
     async with Launcher() as launcher:
-        crew, at_once = Machine(launcher), True
+        worker_group, at_once = LocalWorkerGroup(launcher), True
         try:
             with _rare_collections():
-                yield crew
+                yield worker_group
             at_once = False
         finally:
-            await crew.close(at_once)
+            await worker_group.close(at_once)

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from harness.bots.output import LARGEST_OUTPUT
 from harness.rules import Seat
-from harness.workers.slices import Match, output_name
+from harness.workers.slices import MatchSetup, output_name
 
 
 @dataclass(frozen=True, slots=True)
-class Printed:
-    """More for a file in the run's `bots/`."""
+class BotOutput:
+    """More text for one file in the run's `bots/`."""
 
     name: str
     data: bytes
 
 
-class Outbox:
+class OutputFolder:
     """The folder that stands in for `bots/` on a worker."""
 
     def __init__(self, folder: Path) -> None:
@@ -29,7 +29,8 @@ class Outbox:
         self._sent: Counter[str] = Counter()
         self._in_use: dict[int, set[str]] = {}
 
-    def assign(self, job: int, match: Match) -> Match:
+    def assign(self, job: int, match: MatchSetup) -> MatchSetup:
+        """Returns the match with its bots' output sent to this folder, and notes which files the job now uses."""
         self._in_use[job] = {
             output_name(part.name, pairing.number, room, seat)
             for pairing in match.compared or [match.pairing]
@@ -39,7 +40,7 @@ class Outbox:
         }
         return replace(match, outputs=self.folder)
 
-    def news(self, tidy: bool = False) -> Iterator[Printed]:
+    def new_output(self, tidy: bool = False) -> Iterator[BotOutput]:
         """What has been added to each file. `tidy` then removes those of matches that no job is playing."""
         with contextlib.suppress(OSError):
             for entry in list(os.scandir(self.folder)):
@@ -48,14 +49,14 @@ class Outbox:
                         file.seek(self._sent[entry.name])
                         data = file.read()
                     self._sent[entry.name] += len(data)
-                    yield Printed(entry.name, data)
+                    yield BotOutput(entry.name, data)
                 if tidy and not any(entry.name in names for names in self._in_use.values()):
                     os.remove(entry)
                     del self._sent[entry.name]
 
 
-def deliver(printed: Printed, folder: Path) -> None:
-    """Several workers may add to one file, and the cap holds for them together."""
+def deliver(printed: BotOutput, folder: Path) -> None:
+    """Appends a worker's output to the run's file. The size limit holds for all workers together."""
     # A full disk is for the log's writer to report.
     with contextlib.suppress(OSError), (folder / Path(printed.name).name).open("ab") as file:
         file.write(printed.data[: max(0, LARGEST_OUTPUT - file.tell())])

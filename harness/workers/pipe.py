@@ -13,12 +13,15 @@ _HEADER = struct.Struct(">QQ")
 
 
 class Pipe(asyncio.Protocol):
-    """Messages are heard as they arrive, without a turn of the event loop, whose turns are long in a large slice."""
+    """One end of the socket pair.
+
+    A message is delivered as it arrives, without a turn of the event loop, whose turns are long in a large slice.
+    """
 
     _transport: asyncio.Transport
 
-    def __init__(self, hear: Callable[[int, bytes], None]) -> None:
-        self._hear = hear
+    def __init__(self, on_message: Callable[[int, bytes], None]) -> None:
+        self._on_message = on_message
         self._unread = bytearray()
         self.ended = asyncio.get_running_loop().create_future()
 
@@ -44,14 +47,14 @@ class Pipe(asyncio.Protocol):
                 break
             message = bytes(unread[_HEADER.size : end])
             del unread[:end]
-            self._hear(number, message)
+            self._on_message(number, message)
 
     def connection_lost(self, exc: Exception | None) -> None:
         if not self.ended.done():
             self.ended.set_result(None)
 
 
-class Child(Pipe):
+class WorkerProcess(Pipe):
     """A worker process. It stops its bots and ends when its pipe closes, as that does if this process dies."""
 
     async def start(self, *arguments: str) -> None:

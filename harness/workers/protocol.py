@@ -1,4 +1,4 @@
-"""What the coordinator and a worker process tell each other, whoever carries it. An answer has its request's number."""
+"""The messages between the coordinator and a worker process. An answer has its request's number."""
 
 import asyncio
 import itertools
@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.bots.archives import PackedBot
-from harness.workers.outputs import Printed, deliver
-from harness.workers.slices import Emit, Played, Slice, TryOut, WorkerLost
+from harness.workers.outputs import BotOutput, deliver
+from harness.workers.slices import Emit, Slice, SliceResult, StartCheck, WorkerLost
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,19 +21,22 @@ class Chunk:
 
 @dataclass(frozen=True, slots=True)
 class Unpack:
-    """For a worker that lacks the bots' files. Answered by `Tried`, or by a `UserError` if it is of no use at all."""
+    """Asks a cluster's worker to unpack the bots' files and check their starts.
+
+    The answer is `StartResults`, or a `UserError` if the worker is of no use at all.
+    """
 
     packed_bots: Mapping[str, PackedBot]
-    try_out: TryOut
+    start_check: StartCheck
     most_jobs: int = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """Answered by `Played`, or by None if it is stopped."""
+    """Asks a job to play a slice. The answer is a `SliceResult`, or None if the slice is stopped."""
 
     job: int
-    piece: Slice
+    slice_: Slice
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +49,19 @@ class Stop:
 
 @dataclass(frozen=True, slots=True)
 class Finish:
-    """Lets the bots exit by themselves. Answered by None, after the last of their output."""
+    """Asks for the bots to exit by themselves. The answer is None, after the last of their output."""
 
 
 @dataclass(frozen=True, slots=True)
 class Deals:
-    """From the worker, while it plays the slice of that number."""
+    """Lines for the log, which a worker sends while it plays the slice of that number."""
 
     number: int
     lines: list[bytes]
 
 
-class Remote:
-    """The coordinator's end. A carrier gives it `post`, and calls `hear`.
+class WorkerConnection:
+    """The coordinator's connection to one worker process. A subclass implements `post`, and calls `on_message`.
 
     Once lost it stays lost, so that nothing more is taken from a worker whose slices have gone to others.
     """
@@ -68,52 +71,53 @@ class Remote:
         self.loss: WorkerLost | None = None
         self.outputs: Path | None = None
         self._numbers = itertools.count(1)
-        self._mail: dict[int, asyncio.Queue[object]] = {}
+        self._inboxes: dict[int, asyncio.Queue[object]] = {}
 
     def post(self, number: int, message: object) -> None:
         raise NotImplementedError
 
-    def hear(self, number: int, data: bytes) -> None:
+    def on_message(self, number: int, data: bytes) -> None:
         message = pickle.loads(data)
-        if isinstance(message, Printed):
+        if isinstance(message, BotOutput):
             assert self.outputs is not None
             deliver(message, self.outputs)
-        elif mail := self._mail.get(message.number if isinstance(message, Deals) else number):
-            mail.put_nowait(message)
+        elif inbox := self._inboxes.get(message.number if isinstance(message, Deals) else number):
+            inbox.put_nowait(message)
 
     def lose(self, how: str = "was lost") -> WorkerLost:
+        """Marks the worker as lost, which fails every request that is waiting."""
         if self.loss is None:
             self.loss = WorkerLost(f"{self.name} {how}")
-            for mail in self._mail.values():
-                mail.put_nowait(self.loss)
+            for inbox in self._inboxes.values():
+                inbox.put_nowait(self.loss)
         return self.loss
 
-    def blame(self, request: object, error: Exception) -> Exception:
+    def error_for(self, request: object, error: Exception) -> Exception:
         """What to raise for an error that the worker has answered with."""
         return error
 
-    async def play(self, job: int, piece: Slice, emit: Emit) -> Played:
-        self.outputs = piece.match.outputs
-        played = await self.ask(Play(job, piece), emit)
-        assert isinstance(played, Played)
-        return played
+    async def play(self, job: int, slice_: Slice, emit: Emit) -> SliceResult:
+        self.outputs = slice_.match.outputs
+        result = await self.ask(Play(job, slice_), emit)
+        assert isinstance(result, SliceResult)
+        return result
 
     async def ask(self, request: object, emit: Emit = lambda lines: None) -> object:
-        """Raises the answer if it is an error."""
+        """Sends a request and returns its answer, or raises the answer if it is an error."""
         if self.loss:
             raise self.loss
         number = next(self._numbers)
-        mail = self._mail[number] = asyncio.Queue()
+        inbox = self._inboxes[number] = asyncio.Queue()
         try:
             self.post(number, request)
-            while isinstance(answer := await mail.get(), Deals):
+            while isinstance(answer := await inbox.get(), Deals):
                 emit(answer.lines)
         except BaseException:
             if isinstance(request, Play):
                 self.post(0, Stop(request.job, number))
             raise
         finally:
-            del self._mail[number]
+            del self._inboxes[number]
         if isinstance(answer, Exception):
-            raise self.blame(request, answer)
+            raise self.error_for(request, answer)
         return answer

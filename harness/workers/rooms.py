@@ -8,7 +8,7 @@ from harness.common.tasks import all_of
 from harness.referee.player import Player
 from harness.referee.room import Room
 from harness.runs.lines import Pairing
-from harness.workers.slices import Match
+from harness.workers.slices import MatchSetup
 
 
 class MatchRoom(NamedTuple):
@@ -20,7 +20,7 @@ class MatchRoom(NamedTuple):
     is_for_cards: bool = False
 
 
-async def start_bots(match: Match, rooms: Sequence[MatchRoom]) -> None:
+async def start_bots(match: MatchSetup, rooms: Sequence[MatchRoom]) -> None:
     """Starts those that are not running yet."""
     places = asyncio.Semaphore(match.starts_at_once)
 
@@ -31,7 +31,7 @@ async def start_bots(match: Match, rooms: Sequence[MatchRoom]) -> None:
     await all_of([sit_down(player) for each in rooms for player in each.room.players])
 
 
-async def play_rooms(match: Match, rooms: Sequence[MatchRoom]) -> None:
+async def play_rooms(match: MatchSetup, rooms: Sequence[MatchRoom]) -> None:
     """Plays until no room's director has more deals."""
     if match.settings.is_timed:
         # The rooms take turns, so that the referee is idle whenever a bot is being timed.

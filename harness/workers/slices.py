@@ -1,4 +1,4 @@
-"""The one piece of work. A slice and its result are plain data, so that they can go to any process."""
+"""What the coordinator asks of a worker, and the answers. All are plain data, so that they can go to any process."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -18,18 +18,19 @@ from harness.rules.dealing import Dealing
 from harness.runs.lines import Pairing
 from harness.runs.tally import OpenUnit
 
-# It is given deals' lines of the log.
+# The function through which a worker hands over encoded lines for the log.
 Emit = Callable[[list[bytes]], None]
 
 
 def output_name(bot: str, match: int, room: str, seat: Seat) -> str:
+    """The name of the file in `bots/` for what one seat's process prints."""
     # UTF-8 whatever the locale, which may have no way to spell the name.
     return os.fsdecode(f"{file_name(bot)}-{match}-{room}-{seat.value}.log".encode())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Match:
-    """What it takes to seat one match. Matches with the same `cards` have deals in common."""
+class MatchSetup:
+    """What a worker needs to seat one match. Matches with the same `cards` number have deals in common."""
 
     pairing: Pairing
     format: Format
@@ -55,7 +56,7 @@ class Slice:
     `begun` is those that the log has in part; `faults` is home's and away's in earlier units, as far as they are known.
     """
 
-    match: Match
+    match: MatchSetup
     units: range
     dealing: Dealing
     begun: Mapping[int, OpenUnit] = field(default_factory=dict)
@@ -70,10 +71,11 @@ class Slice:
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
-    """`seconds` leaves out the bots' start. With `forfeited`, a forfeit comes within the slice or before it.
+class SliceResult:
+    """How a slice went. Its deals were handed over as they ended.
 
-    `deals` is the mean number that a room played. With `is_part`, that was one of each unit, and the rest is owed.
+    `seconds` leaves out the bots' start. With `forfeited`, a forfeit comes within the slice or before it. `deals` is
+    the mean number that a room played. With `is_part`, that was one deal of each unit, and the rest is still to play.
     """
 
     seconds: float
@@ -83,8 +85,8 @@ class Played:
 
 
 @dataclass(frozen=True, slots=True)
-class TryOut:
-    """The bots that must be built and started once before any play, and their matches."""
+class StartCheck:
+    """A request to build each bot and start it once before any play. `pairings` are the matches to come."""
 
     entrants: Mapping[str, Entrant]
     pairings: Sequence[Pairing]
@@ -95,8 +97,8 @@ class TryOut:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
-    """What a bot showed of itself: its seconds to start, its bytes of memory, and its turns side by side."""
+class StartMeasurement:
+    """What a bot's first start showed: its seconds to start, its bytes of memory, and its turns side by side."""
 
     seconds: float = 0.0
     memory: int = 0
@@ -104,10 +106,10 @@ class Trial:
 
 
 @dataclass(frozen=True, slots=True)
-class Tried:
-    """Those that start, and those that do not; and how many jobs the machine then takes."""
+class StartResults:
+    """The answer to a `StartCheck`: the bots that start, those that do not, and how many jobs the machine takes."""
 
-    trials: dict[str, Trial]
+    measurements: dict[str, StartMeasurement]
     broken: dict[str, StartError]
     jobs: int = 1
     # By the name of each bot, those that others are composed with included.
@@ -128,16 +130,18 @@ class WorkerLost(Exception):
 
 
 class Worker(Protocol):
-    async def play(self, piece: Slice, emit: Emit) -> Played:
+    """Plays one slice at a time. Each job is one worker."""
+
+    async def play(self, slice_: Slice, emit: Emit) -> SliceResult:
         """Calls `emit` with no deals once the bots are seated, then with deals as they end. Cancelling stops it."""
 
 
-class Crew(Protocol):
+class WorkerGroup(Protocol):
     """A run's workers: this machine's, or a cluster's."""
 
     is_one_machine: bool
 
-    async def try_out(self, request: TryOut) -> Tried: ...
+    async def check_starts(self, request: StartCheck) -> StartResults: ...
 
     def workers(self, jobs: int | None) -> Sequence[Worker]:
-        """At most that many. The crew closes them, and keeps the sequence up to date if they come and go."""
+        """At most `jobs` workers. The group closes them, and updates the sequence as they come and go."""

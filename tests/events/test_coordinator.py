@@ -10,12 +10,12 @@ from harness.events.watcher import Watcher
 from harness.runs.log import Log, LogWriter
 from harness.runs.recorder import Recorder
 from harness.runs.state import State
-from harness.workers.slices import Played
+from harness.workers.slices import SliceResult
 
 
 class Forgetful:
-    async def play(self, piece, emit):
-        return Played(0.1, False)
+    async def play(self, slice_, emit):
+        return SliceResult(0.1, False)
 
 
 def test_deals_that_never_come_back_stop_the_run_instead_of_hanging_it(tmp_path):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from harness.config.options import Settings
 from harness.events.slicing import Slicer
 from harness.rules import Format
-from harness.workers.slices import Played
+from harness.workers.slices import SliceResult
 
 
 def sizes(count, seconds, format=Format.TEAMS, deals_a_unit=1):
@@ -13,7 +13,7 @@ def sizes(count, seconds, format=Format.TEAMS, deals_a_unit=1):
     while slicer.has_more:
         taken.append(slicer.take())
         size = len(taken[-1])
-        slicer.done(taken[-1], Played(seconds(size, len(taken)), False, size * deals_a_unit))
+        slicer.done(taken[-1], SliceResult(seconds(size, len(taken)), False, size * deals_a_unit))
     assert [unit for units in taken for unit in units] == list(range(1, count + 1))
     return list(map(len, taken))
 
@@ -53,14 +53,14 @@ def test_a_slow_start_calls_for_no_second_job_but_slow_play_does(monkeypatch):
 def test_one_deal_of_each_tells_the_pace_and_then_quick_rubbers_take_one_slice():
     slicer = Slicer(SimpleNamespace(format=Format.RUBBER, count=400, is_one_table=False), Settings(), 1, 2, 1, 0.5)
     assert slicer.take() == slicer.probe == range(1, 17) and not slicer.wants_help
-    slicer.done(range(1, 17), Played(0.2, False, 16, is_part=True))
+    slicer.done(range(1, 17), SliceResult(0.2, False, 16, is_part=True))
     assert slicer.take() == range(1, 401) and slicer.probe is None
 
 
 def test_solves_are_shared_between_the_jobs_and_remembered_ones_are_not():
     def second_slice(solving):
         slicer = Slicer(SimpleNamespace(format=Format.TEAMS, count=500), Settings(), 1, 2, 1, 0.5)
-        slicer.done(slicer.take(), Played(0.2 + solving, False, 16))
+        slicer.done(slicer.take(), SliceResult(0.2 + solving, False, 16))
         return len(slicer.take()), slicer.wants_help
 
     assert second_slice(solving=0.7) == (242, True)

@@ -18,18 +18,18 @@ from typing import Any
 
 import harness
 from harness.bots.reaper import remove_folder
-from harness.workers.pipe import Child
+from harness.workers.pipe import WorkerProcess
 
 # Seconds without word from the coordinator, after which it is taken for dead.
 LEASE = 10.0
-# Deals wait this long for company, since each collection costs the scheduler a connection.
+# Deals are gathered for this long before they are sent, since each collection costs the scheduler a connection.
 _GATHER_TIME = 1.0
 
 _agents: dict[str, "_Agent"] = {}
 
 
 def identity() -> str:
-    """Equal wherever the same code referees, which a version number alone does not promise."""
+    """A description of this installation that is equal wherever the code is, unlike a version number alone."""
     package, digest = Path(harness.__file__).parent, hashlib.sha256()
     for path in sorted(package.rglob("*.py")):
         digest.update(path.read_bytes())
@@ -38,13 +38,15 @@ def identity() -> str:
 
 
 class _Agent:
+    """One run's worker process, and the messages from it that the coordinator has yet to collect."""
+
     def __init__(self, token: str, worker: Any, folder: str) -> None:
         self._token, self._worker, self._folder = token, worker, folder
-        self.child = Child(self._hear)
+        self.child = WorkerProcess(self._on_message)
         self.loop = asyncio.get_running_loop()
         self.is_open = True
         self.heard = time.monotonic()
-        self.mail: list[tuple[int, bytes]] = []
+        self.inbox: list[tuple[int, bytes]] = []
         self.urgent = asyncio.Event()
         self.awaited: dict[int, threading.Event] = {}
 
@@ -53,8 +55,8 @@ class _Agent:
         _agents[self._token] = self
         self.life = asyncio.create_task(self._live())
 
-    def _hear(self, number: int, data: bytes) -> None:
-        self.mail.append((number, data))
+    def _on_message(self, number: int, data: bytes) -> None:
+        self.inbox.append((number, data))
         if number:
             self.urgent.set()
         if number in self.awaited:
@@ -75,8 +77,8 @@ class _Agent:
         await asyncio.to_thread(remove_folder, self._folder)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """Keeps a line a second about `collect` out of the worker's log."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A logging filter that keeps a line a second about `collect` out of the worker's log."""
     return record.args not in (("collect",), ("send",))
 
 
@@ -84,7 +86,7 @@ async def open_worker(token: str, wanted: str, dask_worker: Any) -> str | None:
     """Starts a worker process, or says why not."""
     if (found := identity()) != wanted:
         return f"it has {found}, and this machine has {wanted}"
-    logging.getLogger("distributed.worker").addFilter(_is_news)
+    logging.getLogger("distributed.worker").addFilter(_is_worth_logging)
     folder = ""
     try:
         folder = os.path.realpath(tempfile.mkdtemp(prefix="bridge-", dir=dask_worker.local_directory))
@@ -119,8 +121,8 @@ async def collect(token: str) -> list[tuple[int, bytes]] | None:
         async with asyncio.timeout(_GATHER_TIME):
             await agent.urgent.wait()
     agent.urgent.clear()
-    mail, agent.mail = agent.mail, []
-    return mail
+    inbox, agent.inbox = agent.inbox, []
+    return inbox
 
 
 async def close_worker(token: str) -> None:

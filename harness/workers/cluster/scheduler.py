@@ -13,7 +13,7 @@ from harness.common.errors import InputError, UserError
 _ADDRESS = re.compile(r"(?:(\w+)://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(\d{1,5})/?")
 _TLS_SETTINGS = "distributed.comm.tls.ca-file, .client.cert and .client.key in Dask's configuration"
 _CONNECT_TIME = 10
-_PATIENCE = 60.0
+_ANSWER_TIMEOUT = 60.0
 
 
 @contextlib.asynccontextmanager
@@ -52,7 +52,7 @@ async def connect(address: str) -> AsyncIterator[Any]:
 
 async def threads_by_worker(client: Any, address: str) -> dict[str, int]:
     try:
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(_ANSWER_TIMEOUT):
             return dict(await client.nthreads())
     except Exception:
         raise UserError(f"Lost the connection to the Dask scheduler at {address}.") from None
