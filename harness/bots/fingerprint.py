@@ -77,11 +77,13 @@ def source_files(root: Path) -> Iterator[Path]:
     if os.path.isfile(root):
         yield root
     for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if name not in _GENERATED and not is_set_apart(Path(folder, name)))
+        folders[:] = sorted(
+            name for name in folders if name not in _GENERATED and not is_hidden_or_run(Path(folder, name))
+        )
         paths = (Path(folder, name) for name in sorted(names) if name[0] != ".")
         yield from filter(os.path.isfile, paths)
 
 
-def is_set_apart(path: Path) -> bool:
+def is_hidden_or_run(path: Path) -> bool:
     """Whether something in a bot's folder is hidden or is a run, and so is no part of the bot."""
     return path.name.startswith(".") or os.path.exists(path / "log.jsonl")

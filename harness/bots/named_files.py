@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from harness.bots.fingerprint import is_set_apart
+from harness.bots.fingerprint import is_hidden_or_run
 
 _QUOTED = re.compile(r"""(?<=["'])[^"'\n]{1,300}(?=["'])""")
 _IMPORT = re.compile(r"(?m)(?:^|[:;])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[\w., \t]+)")
@@ -54,7 +54,7 @@ def _matching(folder: Path, names: set[str], imported: set[str], depth: int = 0)
         stem = name.partition(".")[0]
         is_package_file = depth > 0 and stem in ("__init__", "__main__") and folder.name in imported
         is_module = name.endswith(_MODULE_SUFFIXES) and (stem in imported or is_package_file)
-        if not (is_module or name in names or name in imported) or is_set_apart(path := folder / name):
+        if not (is_module or name in names or name in imported) or is_hidden_or_run(path := folder / name):
             continue
         if os.path.isdir(path):
             # Links to folders can form a circle.

@@ -13,7 +13,7 @@ from harness.bots.fingerprint import Stamp, digest_of, fingerprint, listing, sou
 from harness.bots.named_files import named_files
 
 # Logs, notes and editors' backups change in a bot's folder without changing the bot.
-_NOT_PLAYED_WITH = (".log", ".out", ".md", "~")
+_NOT_DATA = (".log", ".out", ".md", "~")
 
 
 class BotFiles(Protocol):
@@ -59,6 +59,8 @@ class Version:
     used: Mapping[str, bytes]
     # By absolute path. Unlike the fingerprint, it has what a build made.
     watched: Mapping[str, FileState]
+    # The files of its folder that are not watched.
+    unwatched: frozenset[str]
     # The version of each package in its own environment, if it has one.
     packages: Mapping[str, str] | None
     # Where the run's workers note the files that bots write themselves.
@@ -71,13 +73,19 @@ class Version:
         own = {path for root in bot.files for path in source_files(root)}
         programs = set(command_files(bot))
         used = set() if bot.build else programs | _named(bot, programs - own, options)
-        data = {path for path in own | used if _may_be_played_with(path)}
+        data = {path for path in own | used if may_be_data(path)}
         watched = {str(path): FileState.of(path) for path in programs | data}
         digests = {
             from_folder(bot.folder, path): watched[str(path)].digest for path in (used - own) & (programs | data)
         }
-        listed = listing(bot.words, bot.files)
-        return cls(taken_ns=taken_ns, own=listed, used=digests, watched=watched, packages=bot.packages)
+        return cls(
+            taken_ns=taken_ns,
+            own=listing(bot.words, bot.files),
+            used=digests,
+            watched=watched,
+            unwatched=frozenset(map(str, own - data)),
+            packages=bot.packages,
+        )
 
     def fingerprint(self, folder: Path) -> str:
         return fingerprint(self.own, {folder / name: digest for name, digest in self.used.items()})
@@ -115,7 +123,7 @@ def _modules(command: Sequence[str]) -> list[str]:
     return [name for flag, name in pairwise(command) if flag == "-m" and not name.startswith("harness.")]
 
 
-def _may_be_played_with(path: Path) -> bool:
-    """An empty file is most likely one to which the shell sends this very command's output."""
+def may_be_data(path: Path) -> bool:
+    """Whether a bot may play by that file. An empty one is most likely where the shell sends this command's output."""
     stamp = stamp_of(path)
-    return path.suffix == ".py" or not (stamp is None or stamp.size == 0 or path.name.endswith(_NOT_PLAYED_WITH))
+    return path.suffix == ".py" or not (stamp is None or stamp.size == 0 or path.name.endswith(_NOT_DATA))

@@ -4,14 +4,15 @@ import asyncio
 import contextlib
 import os
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Entrant
-from harness.bots.fingerprint import digest_of, is_set_apart, stamp_of
-from harness.bots.version import FileState, Version, command_files, from_folder
+from harness.bots.fingerprint import Stamp, digest_of, is_hidden_or_run, stamp_of
+from harness.bots.version import FileState, Version, command_files, from_folder, may_be_data
 from harness.common import machine
 from harness.common.errors import UserError
 from harness.runs.lines import BotLoaded
@@ -102,6 +103,13 @@ class _WatchedBot:
         # Files that it has opened, or that were watched, but that are no part of it.
         self._ignored: set[str] = set()
         self._has_played = False
+        # A program that reports nothing may take the newest file of a kind, as of checkpoints. So for each folder,
+        # these are the kinds of file in it and the time at which it was last listed. A trusted bot may add its own.
+        self._suffixes: defaultdict[Path, set[str]] = defaultdict(set)
+        self._listed_ns: dict[Path, int] = {}
+        if self._is_confined and program.folder in program.files and not program.reports_imports:
+            for path in (path for path in map(Path, self._known) if program.folder in path.parents):
+                self._suffixes[path.parent].add(path.suffix)
 
     def hear(self, path: str, is_written: bool) -> None:
         if path in self._ignored or len(self._opened) + len(self._ignored) > _MOST_REPORTED:
@@ -132,7 +140,7 @@ class _WatchedBot:
             state = FileState.of(path) if self._is_part(Path(path)) else None
             if state is None or state.stamp is None:
                 continue
-            if state.stamp.changed_ns > self._version.taken_ns:
+            if self._is_new(state.stamp):
                 self._stop_unless_its_own(path)
                 continue
             self._known[path] = state
@@ -152,13 +160,34 @@ class _WatchedBot:
                 self._known[path] = state._replace(stamp=stamp)
             else:
                 self._stop_unless_its_own(path)
+        for folder in self._suffixes:
+            for path in self._new_files(folder):
+                self._stop_unless_its_own(path)
+
+    def _new_files(self, folder: Path) -> list[str]:
+        """The files that have been added to a folder, and are of a kind that it had."""
+        try:
+            if (changed_ns := folder.stat().st_ctime_ns) == self._listed_ns.get(folder):
+                return []
+            paths = [path for path in folder.iterdir() if path.suffix in self._suffixes[folder]]
+        except OSError:
+            return []
+        new = [path for path in paths if str(path) not in self._known and str(path) not in self._version.unwatched]
+        new = [path for path in new if not is_hidden_or_run(path) and path.is_file() and self._may_follow(str(path))]
+        # One that is still empty is looked at again.
+        if not new:
+            self._listed_ns[folder] = changed_ns
+        return [str(path) for path in new if may_be_data(path) and self._is_new(stamp_of(path))]
+
+    def _is_new(self, stamp: Stamp | None) -> bool:
+        return stamp is not None and stamp.changed_ns > self._version.taken_ns
 
     def _is_part(self, path: Path) -> bool:
         """Whether a file that the bot has opened belongs to it."""
         for top in (self._program.folder, *(file.resolve().parent for file in self._program.files if file.is_file())):
             if path.is_relative_to(top):
                 below = [step for step in (path, *path.parents) if top in step.parents]
-                return not any(map(is_set_apart, below)) and self._may_follow(str(path))
+                return not any(map(is_hidden_or_run, below)) and self._may_follow(str(path))
         return path.suffix == ".py" and self._program.entry is None
 
     def _may_follow(self, path: str) -> bool:
@@ -171,7 +200,7 @@ class _WatchedBot:
         if not self._is_confined and self._is_its_output(path):
             self._ignore(path)
             return self._note(path)
-        how = "was changed" if os.path.exists(path) else "was removed"
+        how = "was removed" if not os.path.exists(path) else "was changed" if path in self._known else "is new"
         lines = [
             f"{self.name} is no longer the bot that the run began with: {path} {how}.",
             "The run stops, so that two versions do not play as one. Put the file back to go on with the same version;",

@@ -90,6 +90,7 @@ def test_a_wrong_revision_is_refused_before_any_play(repository, spec, message):
     assert not os.path.exists("run")
 
 
+@pytest.mark.slow
 def test_a_folder_is_built_once_with_its_submodule(repository, tmp_path):
     git(write(tmp_path / "library", {"part.txt": "inner"}), "init", "-q")
     commit(tmp_path / "library", {}, "v1")

@@ -71,6 +71,7 @@ def test_a_process_goes_on_with_the_source_that_it_has_read_and_unrelated_files_
 
 
 @pytest.mark.parametrize("new", ["'two'", "not Python ("])
+@pytest.mark.slow
 def test_a_seat_that_restarts_after_an_edit_stops_the_run_which_resumes(tmp_path, new):
     bot = write_bot(tmp_path / "mine.py", "def version(): return 'one'\n" + NOTING + "Mine.crashes = [2]")
     with pytest.raises(api.Error, match=f"(?s){bot} was changed.*bridge-harness resume"):
@@ -82,6 +83,7 @@ def test_a_seat_that_restarts_after_an_edit_stops_the_run_which_resumes(tmp_path
 
 
 @pytest.mark.parametrize("sandbox", [None, False], ids=["default", "trusted"])
+@pytest.mark.slow
 def test_data_that_is_loaded_in_play_is_logged_and_watched(tmp_path, sandbox):
     weights = write(tmp_path, {"weights/w1": "one"}) / "weights/w1"
     bot, run = write_bot(tmp_path / "mine.py", LAZY + NOTING), tmp_path / "run"
@@ -98,11 +100,12 @@ def test_data_that_is_loaded_in_play_is_logged_and_watched(tmp_path, sandbox):
 def test_a_new_checkpoint_is_a_new_version(tmp_path):
     write(tmp_path, {"steps/1": "one"})
     source = "def version():\n    return open('steps/' + max(os.listdir('steps'))).read()\n"
-    with pytest.raises(api.Error, match="steps/2 was changed"):
+    with pytest.raises(api.Error, match="steps/2 is new"):
         play(tmp_path, write_bot(tmp_path / "mine.py", source + NOTING), lambda: write(tmp_path, {"steps/2": "two"}))
     assert notes(tmp_path / "run") == ["one"]
 
 
+@pytest.mark.slow
 def test_retrained_weights_give_a_new_fingerprint_and_other_files_do_not(tmp_path):
     write(tmp_path, {"weights/w1": "one", "notes.txt": "one"})
     bot = write_bot(tmp_path / "mine.py", LAZY + "version()\n" + NOTING)
@@ -150,6 +153,7 @@ def raw_bot(folder, before="", manifest=""):
 
 @pytest.mark.parametrize("name", ["book.txt", "target/bot"])
 @pytest.mark.parametrize("sandbox", [None, False], ids=["default", "trusted"])
+@pytest.mark.slow
 def test_a_folders_data_and_its_built_program_are_watched(tmp_path, name, sandbox):
     folder = write(raw_bot(tmp_path / "bot", "# one", 'build = ["true"]'), {"book.txt": "one"})
     with pytest.raises(api.Error, match=f"{folder / name} was changed"):
@@ -160,11 +164,14 @@ def test_a_folders_data_and_its_built_program_are_watched(tmp_path, name, sandbo
 def test_a_folder_plays_on_when_its_logs_change_or_a_file_is_saved_unchanged(tmp_path):
     folder = write(raw_bot(tmp_path / "bot"), {"book.txt": "one", "README.md": "one", "output.txt": ""})
     play(
-        tmp_path, folder, lambda: write(folder, {"book.txt": "one", "README.md": "two", "output.txt": "1", "new": "1"})
+        tmp_path,
+        folder,
+        lambda: write(folder, {"book.txt": "one", "README.md": "two", "output.txt": "1", "new.pbn": "1"}),
     )
     assert len(log_lines(tmp_path / "run", "deal")) == 3
 
 
+@pytest.mark.slow
 def test_a_trusted_bot_may_write_its_own_files(tmp_path):
     counting = (
         "def version():\n    text = open('count').read()\n    open('count', 'w').write(text + '1')\n    return 'x'"
@@ -176,6 +183,7 @@ def test_a_trusted_bot_may_write_its_own_files(tmp_path):
     assert len((tmp_path / "count").read_text()) > 3 and (folder / "state").read_text() != "1"
 
 
+@pytest.mark.slow
 def test_a_command_is_watched_with_the_modules_that_it_imports(tmp_path, here):
     write(tmp_path, {"helper.py": "def version(): return 'one'"})
     write_bot(tmp_path / "mine.py", "from helper import version\n" + NOTING + "serve(Mine)")
@@ -184,6 +192,7 @@ def test_a_command_is_watched_with_the_modules_that_it_imports(tmp_path, here):
 
 
 @pytest.mark.parametrize("is_stored", [False, True], ids=["new", "stored"])
+@pytest.mark.slow
 def test_a_moved_run_plays_its_own_entries(tmp_path, is_stored):
     (tmp_path / "sent").mkdir()
     write_bot(tmp_path / "sent/mine.py", "def version(): return 'one'\n" + NOTING)
@@ -198,6 +207,7 @@ def test_a_moved_run_plays_its_own_entries(tmp_path, is_stored):
     assert notes(moved) == ["one"] * 2 and not log_lines(moved, "bot_changed")
 
 
+@pytest.mark.slow
 def test_a_stored_run_whose_fingerprint_lacks_the_weights_resumes(tmp_path):
     write(tmp_path, {"weights/w1": "one", "brain/__init__.py": LAZY})
     bot, run = write_bot(tmp_path / "mine.py", "from brain import version\nversion()\n" + NOTING), tmp_path / "run"
