@@ -45,19 +45,19 @@ def check(
 ) -> Checked:
     """Tests a bot against the protocol and the rules of bridge; or several, side by side, with a report for each."""
     from harness.check.field import check_field, field_table, write_reports
-    from harness.check.report import CaseLines
+    from harness.check.report import CasePrinter
 
     is_pair = isinstance(bot, tuple) and len(bot) == 2 and isinstance(bot[0], str)
     given, bots = read_options("check", keywords), [*([bot] if is_pair else as_bots(bot)), *more_bots]
-    lines = progress if isinstance(progress, CaseLines) else CaseLines(bool(progress), is_quiet=not progress)
+    lines = progress if isinstance(progress, CasePrinter) else CasePrinter(bool(progress), is_quiet=not progress)
     reports = check_field(bots, given, options, lines)
     if len(bots) == 1 and given.entries is None:
         checked = Checked(reports[0].to_json(), reports[0].to_text)
-        checked.exit_status = reports[0].checkup.exit_status
+        checked.exit_status = reports[0].bot_results.exit_status
     else:
         folder = write_reports(reports, given.out, given.force)
         checked = Checked({"bots": [report.to_json() for report in reports]}, partial(field_table, reports, folder))
-        checked.exit_status = int(any(report.checkup.exit_status for report in reports))
+        checked.exit_status = int(any(report.bot_results.exit_status for report in reports))
     return checked
 
 
@@ -104,7 +104,7 @@ def replay(
     """
     from harness.runs.files import is_run
     from harness.terminal.replayed import replayed
-    from harness.workbench import replay_file, replaying
+    from harness.workbench import replay_file, replay_run
 
     given, watcher = read_options("replay", keywords), watcher_for(progress)
     path, name = as_path(run), None if as_ is None else str(as_)
@@ -117,7 +117,7 @@ def replay(
     elif given.last or given.bidding_only or given.given_times:
         raise InputError("--last, --bidding-only, --start-time and --hang-time are for a file of records, not a run.")
     else:
-        found = replaying.replay(state_of(run), name, bot, given, options, watcher)
+        found = replay_run.replay(state_of(run), name, bot, given, options, watcher)
     return Replayed(found.to_json(), partial(replayed, found))
 
 

@@ -78,8 +78,8 @@ class BotUnderTest(Director):
         self.connection, self.seat, self.format = connection, seat, format
         self.player = _player(connection, seat, settings)
         self.players = [self.player, *([_player(partner, seat.partner, settings)] if partner else ())]
-        seated = {player.seat: player for player in self.players}
-        self.room = Room([(seated.get(each), seated.get(each)) for each in Seat], settings)
+        bot_in_seat = {player.seat: player for player in self.players}
+        self.room = Room([(bot_in_seat.get(each), bot_in_seat.get(each)) for each in Seat], settings)
         self._calls = calls
         self.room.begin(self)
         self.latest_choice: Call | Card | None = None
@@ -88,7 +88,7 @@ class BotUnderTest(Director):
         # The moves that lead to the position that is being set up.
         self._moves_to_position: deque[Move] = deque()
         # The tables at which the other seats go on at random.
-        self._chances: dict[Table, Random] = {}
+        self._random_by_table: dict[Table, Random] = {}
         self._findings: list[Finding] = []
 
     @property
@@ -114,7 +114,7 @@ class BotUnderTest(Director):
             Move(choice, position.explanations.get(place, "")) for place, choice in enumerate(choices)
         )
         if goes_on:
-            self._chances[table] = Random(f"{self._seed}/{board.number}")
+            self._random_by_table[table] = Random(f"{self._seed}/{board.number}")
         self.room.open(table)
         return table
 
@@ -141,16 +141,16 @@ class BotUnderTest(Director):
         if self.player.hears_deal_ends:
             await self.room.abandon()
         self.room.begin(self)
-        self._chances.clear()
+        self._random_by_table.clear()
         if not self.is_alive:
             await self.ask_raw(b"")
 
     def preset_move(self, table: Table) -> Move | None:
         if self._moves_to_position:
             return self._moves_to_position.popleft()
-        if table.chooser is self.seat or (chance := self._chances.get(table)) is None:
+        if table.chooser is self.seat or (random := self._random_by_table.get(table)) is None:
             return None
-        return Move(any_card(table.play, chance) if table.play else any_call(table.auction, chance))
+        return Move(any_card(table.play, random) if table.play else any_call(table.auction, random))
 
     def review(self, table: Table, move: Move, fault: Fault | None) -> Move:
         self.latest_choice = move.choice

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from harness.check.bench import Bench
 from harness.check.bot_under_test import BotUnderTest, CaseAborted
+from harness.check.context import CaseContext
 from harness.check.disclosure import check_disclosure
 from harness.check.findings import DoesNotApply, Finding
 from harness.check.positions import Position, any_call, named_positions, random_board
@@ -32,7 +32,7 @@ class Case:
 
     name: str
     about: str
-    run: Callable[[Bench, Findings], Awaitable[str | None]]
+    run: Callable[[CaseContext, Findings], Awaitable[str | None]]
     plays_cards: bool = False
     # It plays deals only from start to end, which is all that a Blue Chip client can do.
     whole_deals: bool = False
@@ -40,32 +40,32 @@ class Case:
     place: tuple[Seat, Format] | None = (Seat.SOUTH, Format.TEAMS)
 
 
-async def _start(bench: Bench, found: Findings) -> str:
-    return f"ready in {(await bench.seated()).connection.seconds:.2f} s"
+async def _start(context: CaseContext, found: Findings) -> str:
+    return f"ready in {(await context.bot_in_seat()).connection.seconds:.2f} s"
 
 
-async def _position(position: Position, bench: Bench, found: Findings) -> None:
-    bot = await bench.seated(position.chooser, position.format)
+async def _position(position: Position, context: CaseContext, found: Findings) -> None:
+    bot = await context.bot_in_seat(position.chooser, position.format)
     found += await bot.ask([bot.set_up(position)])
 
 
-async def _batch(bench: Bench, found: Findings) -> str:
-    bot = await bench.seated()
+async def _batch(context: CaseContext, found: Findings) -> str:
+    bot = await context.bot_in_seat()
     size = min(_several_tables(bot), 7)
-    if bench.settings.is_timed and (size := min(size, bot.player.parallel_turns)) == 1:
+    if context.settings.is_timed and (size := min(size, bot.player.parallel_turns)) == 1:
         raise DoesNotApply("on a clock, its requests hold one turn each")
     bot.player.turn_batches.size = size
-    found += await bot.ask([bot.set_up(_early_in_auction(bench.seed, number)) for number in range(1, size + 1)])
+    found += await bot.ask([bot.set_up(_early_in_auction(context.seed, number)) for number in range(1, size + 1)])
     return f"{size} turns in one request"
 
 
-async def _many_tables(bench: Bench, found: Findings) -> str:
-    bot = await bench.seated()
+async def _many_tables(context: CaseContext, found: Findings) -> str:
+    bot = await context.bot_in_seat()
     claimed, until = _several_tables(bot), bot.player.waited + _TABLES_TIME
     tables: list[Table] = []
     while (left := min(claimed, _MOST_TABLES) - len(tables)) and bot.player.waited < until:
         numbers = range(len(tables) + 1, len(tables) + 1 + min(left, bot.player.turn_batches.size))
-        batch = [bot.set_up(_early_in_auction(bench.seed, number), goes_on=number <= 8) for number in numbers]
+        batch = [bot.set_up(_early_in_auction(context.seed, number), goes_on=number <= 8) for number in numbers]
         found += await bot.ask(batch)
         tables += batch
     # Back to the oldest, which a bot with too little room will have forgotten.
@@ -75,8 +75,8 @@ async def _many_tables(bench: Bench, found: Findings) -> str:
     return f"{len(tables):,} of {claimed:,} tables" + (f", all that fit in {_TABLES_TIME:g} s" if left else "")
 
 
-async def _unknown_request(bench: Bench, found: Findings) -> None:
-    bot = await bench.seated()
+async def _unknown_request(context: CaseContext, found: Findings) -> None:
+    bot = await context.bot_in_seat()
     try:
         response = await bot.ask_raw(_UNKNOWN_FIELD)
     except CaseAborted as aborted:
@@ -84,18 +84,18 @@ async def _unknown_request(bench: Bench, found: Findings) -> None:
         raise CaseAborted(replace(aborted.finding, rule="empty-response", what=what)) from None
     if response:
         found.append(Finding("empty-response", f"answered an unknown request with {plural(len(response), 'byte')}"))
-    await _position(_named("dealer-south"), bench, found)
+    await _position(_named("dealer-south"), context, found)
 
 
-async def _unknown_field(bench: Bench, found: Findings) -> None:
-    bot = await bench.seated()
+async def _unknown_field(context: CaseContext, found: Findings) -> None:
+    bot = await context.bot_in_seat()
     bot.player.extra_field = _UNKNOWN_FIELD
     found += await bot.ask([bot.set_up(_named("dealer-south"))])
     bot.player.extra_field = b""
 
 
-async def _fault_update(bench: Bench, found: Findings) -> None:
-    bot = await bench.seated()
+async def _fault_update(context: CaseContext, found: Findings) -> None:
+    bot = await context.bot_in_seat()
     if not bot.player.hears_deal_ends:
         raise DoesNotApply("it subscribes to no updates")
     before, detail = _named("partners-bid"), "took 1.50 s on a clock of 1 s"
@@ -104,33 +104,33 @@ async def _fault_update(bench: Bench, found: Findings) -> None:
     found += await bot.ask([bot.set_up(position, faults=[fault])])
 
 
-async def _restart(bench: Bench, found: Findings) -> None:
-    position = _named("after-a-redouble" if bench.settings.bidding_only else "declarer-follows-suit")
-    bot = await bench.restarted(position.chooser)
+async def _restart(context: CaseContext, found: Findings) -> None:
+    position = _named("after-a-redouble" if context.settings.bidding_only else "declarer-follows-suit")
+    bot = await context.restart_bot(position.chooser)
     bot.room.last_deal_id = 40
     table = bot.set_up(position)
     bot.player.updates.clear()
-    trouble = await _caught(bot.ask([table]))
-    found += await _blamed("restart", trouble, bench, position.chooser, range(1, 5))
+    failures = await _findings_of(bot.ask([table]))
+    found += await _attribute_to_rule("restart", failures, context, position.chooser, range(1, 5))
 
 
-async def _second_stream(bench: Bench, found: Findings) -> None:
-    await _position(_named("dealer-south"), bench, found)
-    first = await bench.seated()
+async def _second_stream(context: CaseContext, found: Findings) -> None:
+    await _position(_named("dealer-south"), context, found)
+    first = await context.bot_in_seat()
     await first.clear_tables()
     if not await first.connection.link.close(_END_TIME):
         found.append(Finding("second-stream", f"had not ended its stream {_END_TIME:g} s after the referee closed it"))
     try:
         # In another seat, and with the deals numbered from 1 again.
-        await bench.greeted(Seat.WEST, first.format, first.connection.launched)
+        await context.open_stream(Seat.WEST, first.format, first.connection.launched)
     except CaseAborted as aborted:
         what = aborted.finding.what.replace("did not start", "did not serve a second stream", 1)
         raise CaseAborted(Finding("second-stream", what)) from None
-    await _position(_named("after-a-redouble"), bench, found)
+    await _position(_named("after-a-redouble"), context, found)
 
 
-async def _exit(bench: Bench, found: Findings) -> None:
-    bot = await bench.seated(Seat.WEST)
+async def _exit(context: CaseContext, found: Findings) -> None:
+    bot = await context.bot_in_seat(Seat.WEST)
     if (launched := bot.connection.launched) is None:
         raise DoesNotApply("the referee does not start a bot at an address, or a class")
     # The stream stays open, as it does for a moment when the referee is killed.
@@ -140,9 +140,9 @@ async def _exit(bench: Bench, found: Findings) -> None:
     await bot.connection.abort()
 
 
-async def _same_answer(bench: Bench, found: Findings) -> str:
-    positions = [_early_in_auction(bench.seed, number) for number in range(1, 9)]
-    if not bench.settings.bidding_only:
+async def _same_answer(context: CaseContext, found: Findings) -> str:
+    positions = [_early_in_auction(context.seed, number) for number in range(1, 9)]
+    if not context.settings.bidding_only:
         positions += map(_named, ("declarer-leads", "lead-from-dummy", "void-in-dummy", "void-with-trumps"))
 
     async def answer(bot: BotUnderTest, position: Position) -> Call | Card | None:
@@ -151,10 +151,10 @@ async def _same_answer(bench: Bench, found: Findings) -> str:
         await bot.clear_tables()
         return None if faults else bot.latest_choice
 
-    bot = await bench.seated()
+    bot = await context.bot_in_seat()
     answers = [await answer(bot, position) for position in positions]
     # A new process has new hash seeds, and the opposite order shows up a generator that runs on from turn to turn.
-    bot = await bench.restarted()
+    bot = await context.restart_bot()
     for position, first in reversed(list(zip(positions, answers, strict=True))):
         second = await answer(bot, position)
         if first and second and first is not second:
@@ -164,70 +164,72 @@ async def _same_answer(bench: Bench, found: Findings) -> str:
     return f"{len(positions)} turns"
 
 
-async def _clock(bench: Bench, found: Findings) -> str:
-    if bench.settings.move_time is None:
+async def _clock(context: CaseContext, found: Findings) -> str:
+    if context.settings.move_time is None:
         raise DoesNotApply("there is no --move-time")
     # A new process, because the first answer is often the slowest.
-    bot = await bench.restarted()
+    bot = await context.restart_bot()
     for number in range(1, 5):
-        await _play_out(bench, bot, [number], found)
-    return f"slowest answer {bot.player.slowest:.3f} s of {bench.settings.move_time:g} s"
+        await _play_out(context, bot, [number], found)
+    return f"slowest answer {bot.player.slowest:.3f} s of {context.settings.move_time:g} s"
 
 
-async def _deals(seat: Seat, bench: Bench, found: Findings) -> str:
-    bot = await bench.seated(seat)
-    for number in range(1, bench.deals + 1):
-        await _play_out(bench, bot, [seat.index * bench.deals + number], found)
-    return plural(bench.deals, "deal")
+async def _deals(seat: Seat, context: CaseContext, found: Findings) -> str:
+    bot = await context.bot_in_seat(seat)
+    for number in range(1, context.deals + 1):
+        await _play_out(context, bot, [seat.index * context.deals + number], found)
+    return plural(context.deals, "deal")
 
 
-async def _interleaved(bench: Bench, found: Findings) -> str:
-    bot = await bench.seated()
+async def _interleaved(context: CaseContext, found: Findings) -> str:
+    bot = await context.bot_in_seat()
     numbers = range(1, 1 + min(_several_tables(bot), 4))
 
     async def side_by_side() -> Findings:
-        trouble: Findings = []
-        await _play_out(bench, bot, numbers, trouble)
-        return trouble
+        failures: Findings = []
+        await _play_out(context, bot, numbers, failures)
+        return failures
 
-    found += await _blamed("mixed-deals", await _caught(side_by_side()), bench, bot.seat, numbers)
+    found += await _attribute_to_rule("mixed-deals", await _findings_of(side_by_side()), context, bot.seat, numbers)
     return plural(len(numbers), "deal")
 
 
-async def _caught(asking: Awaitable[Findings]) -> Findings:
+async def _findings_of(asking: Awaitable[Findings]) -> Findings:
     try:
         return await asking
     except CaseAborted as aborted:
         return [aborted.finding]
 
 
-async def _blamed(rule: str, trouble: Findings, bench: Bench, seat: Seat, numbers: Sequence[int]) -> Findings:
+async def _attribute_to_rule(
+    rule: str, failures: Findings, context: CaseContext, seat: Seat, numbers: Sequence[int]
+) -> Findings:
     """The trouble as a breach of that rule, if the bot has none when it plays whole deals one at a time."""
-    if not trouble or trouble[0].rule in ("one-action-a-turn", "clock"):
-        return trouble
+    if not failures or failures[0].rule in ("one-action-a-turn", "clock"):
+        return failures
     alone: Findings = []
     try:
-        bot = await bench.restarted(seat)
+        bot = await context.restart_bot(seat)
         for number in numbers:
-            await _play_out(bench, bot, [number], alone)
+            await _play_out(context, bot, [number], alone)
     except CaseAborted:
-        return trouble
-    return trouble if alone else [replace(finding, rule=rule) for finding in trouble]
+        return failures
+    return failures if alone else [replace(finding, rule=rule) for finding in failures]
 
 
-async def _play_out(bench: Bench, bot: BotUnderTest, numbers: Sequence[int], found: Findings) -> None:
+async def _play_out(context: CaseContext, bot: BotUnderTest, numbers: Sequence[int], found: Findings) -> None:
     """Plays those random boards side by side, with random legal actions from the other seats."""
     for number in numbers:
-        bot.set_up(Position(random_board(bench.seed, number)), goes_on=True)
+        bot.set_up(Position(random_board(context.seed, number)), goes_on=True)
     await bot.play_out(found)
 
 
 def _early_in_auction(seed: str, number: int) -> Position:
     """South's first turn on a random board."""
     board = random_board(seed, number)
-    auction, chance = Auction(board.dealer), Random(f"{seed}/{number}")
+    auction, random = Auction(board.dealer), Random(f"{seed}/{number}")
     while auction.turn is not Seat.SOUTH:
-        auction.add(any_call(auction, chance))
+        auction.add(any_call(auction, random))
     return Position(board, auction.calls)
 
 

@@ -7,27 +7,27 @@ from fnmatch import fnmatchcase
 
 from harness.bots.entrant import Entrant
 from harness.bots.launcher import Launcher
-from harness.check.bench import Bench
 from harness.check.bot_under_test import CaseAborted
 from harness.check.cases import Case, all_cases, in_running_order
-from harness.check.findings import DoesNotApply, Finding, Result
+from harness.check.context import CaseContext
+from harness.check.findings import CaseResult, DoesNotApply, Finding
 from harness.common.errors import InputError, nearest
 from harness.config.options import Options
 from harness.protocol import bot_pb2 as pb
 
 # Seconds spent on cases that hang, after which the rest are not run.
-_PATIENCE = 300.0
+_MOST_HUNG_SECONDS = 300.0
 SEED, COUNT = "1", 8
 NOT_STARTED = "the bot did not start"
 
 
 @dataclass(frozen=True, slots=True)
-class Checkup:
+class BotResults:
     """`ready` is None if the bot never sent one."""
 
     bot: str
     ready: pb.Ready | None
-    results: Sequence[Result]
+    results: Sequence[CaseResult]
     own_rules: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -59,43 +59,45 @@ async def check_bot(
     entrant: Entrant,
     cases: Sequence[Case],
     options: Options,
-    on_result: Callable[[Result], None] = lambda result: None,
-) -> Checkup:
+    on_result: Callable[[CaseResult], None] = lambda result: None,
+) -> BotResults:
     """Builds the bot and runs the cases. Raises `StartError` if it does not build."""
     results = {}
     async with Launcher() as launcher:
         await entrant.endpoint.prepare(launcher, entrant.name)
         settings = entrant.own_settings(options.settings())
-        bench = Bench(launcher, entrant, settings, options.seed or SEED, options.count or COUNT)
+        context = CaseContext(launcher, entrant, settings, options.seed or SEED, options.count or COUNT)
         given_up, hung = "", 0.0
         try:
             for case in in_running_order(cases):
-                result = Result(case.name, case.about, (), given_up, True) if given_up else await _run(case, bench)
+                result = (
+                    CaseResult(case.name, case.about, (), given_up, True) if given_up else await _run(case, context)
+                )
                 results[case.name] = result
                 on_result(result)
                 if any(finding.rule in ("hang", "start", "hello") for finding in result.findings):
                     hung += result.seconds
-                if bench.ready is None and result.findings:
+                if context.ready is None and result.findings:
                     given_up = NOT_STARTED
-                elif hung > _PATIENCE:
+                elif hung > _MOST_HUNG_SECONDS:
                     given_up = "the bot has hung too often; try a shorter --hang-time"
         finally:
-            await bench.close()
-    return Checkup(entrant.name, bench.ready, [results[case.name] for case in cases], entrant.endpoint.own_rules)
+            await context.close()
+    return BotResults(entrant.name, context.ready, [results[case.name] for case in cases], entrant.endpoint.own_rules)
 
 
-async def _run(case: Case, bench: Bench) -> Result:
+async def _run(case: Case, context: CaseContext) -> CaseResult:
     began = time.monotonic()
     found: list[Finding] = []
     remark, skipped = "", False
     try:
-        if bench.entrant.endpoint.needs_whole_deals and not case.whole_deals:
+        if context.entrant.endpoint.needs_whole_deals and not case.whole_deals:
             raise DoesNotApply("does not apply to a Blue Chip client, which plays only whole deals")
-        remark = await case.run(bench, found) or ""
-        await bench.clear_tables()
+        remark = await case.run(context, found) or ""
+        await context.clear_tables()
     except DoesNotApply as reason:
         remark, skipped = str(reason), True
     except CaseAborted as aborted:
         found.append(aborted.finding)
-        await bench.drop_unfinished()
-    return Result(case.name, case.about, found, remark, skipped, time.monotonic() - began)
+        await context.drop_unfinished()
+    return CaseResult(case.name, case.about, found, remark, skipped, time.monotonic() - began)

@@ -9,8 +9,8 @@ from harness.audit.calls import AuditedDeal, CallBook, Place
 from harness.audit.findings import FALSE_ALARM_RATE, Suspicion
 from harness.audit.results import audit_entrant, summary
 from harness.bots.connection import Connection
-from harness.check.bench import Bench
 from harness.check.bot_under_test import BotUnderTest
+from harness.check.context import CaseContext
 from harness.check.findings import DoesNotApply, Finding
 from harness.check.positions import Position, random_board
 from harness.common.text import plural
@@ -35,10 +35,10 @@ _EXPLAINS_NOTHING = "it explains none of its calls"
 class Partnership(BotUnderTest):
     """The bot as North and South in a room where only the auction is played. It keeps what the audit needs."""
 
-    def __init__(self, north: Connection, south: Connection, settings: Settings, bench: Bench) -> None:
+    def __init__(self, north: Connection, south: Connection, settings: Settings, context: CaseContext) -> None:
         from reference_bots import Intermediate
 
-        super().__init__(south, Seat.SOUTH, Format.TEAMS, settings, bench.seed, bench.calls, partner=north)
+        super().__init__(south, Seat.SOUTH, Format.TEAMS, settings, context.seed, context.calls, partner=north)
         self.book = CallBook()
         self.tables: list[Table] = []
         self._opponent = Intermediate()
@@ -79,29 +79,29 @@ class Partnership(BotUnderTest):
             self.book.add(deal)
 
 
-async def check_disclosure(bench: Bench, found: list[Finding]) -> str:
-    if bench.calls[False] >= _SILENT_CALLS and not bench.calls[True]:
+async def check_disclosure(context: CaseContext, found: list[Finding]) -> str:
+    if context.calls[False] >= _SILENT_CALLS and not context.calls[True]:
         raise DoesNotApply(_EXPLAINS_NOTHING)
-    await bench.close()
-    settings = msgspec.structs.replace(bench.settings, bidding_only=True)
-    north = await bench.connect(Seat.NORTH, Format.TEAMS, settings)
+    await context.close()
+    settings = msgspec.structs.replace(context.settings, bidding_only=True)
+    north = await context.connect(Seat.NORTH, Format.TEAMS, settings)
     try:
-        south = await bench.connect(Seat.SOUTH, Format.TEAMS, settings)
+        south = await context.connect(Seat.SOUTH, Format.TEAMS, settings)
         try:
-            bots = Partnership(north, south, settings, bench)
+            bots = Partnership(north, south, settings, context)
             for player in bots.players:
                 await player.sit_down()
-            return await _bid_and_audit(bench, bots, found)
+            return await _bid_and_audit(context, bots, found)
         finally:
             await south.close()
     finally:
         await north.close()
 
 
-async def _bid_and_audit(bench: Bench, bots: Partnership, found: list[Finding]) -> str:
-    totals, scale = bots.book.totals[_NAME], max(1.0, bench.deals / _USUAL_COUNT)
+async def _bid_and_audit(context: CaseContext, bots: Partnership, found: list[Finding]) -> str:
+    totals, scale = bots.book.totals[_NAME], max(1.0, context.deals / _USUAL_COUNT)
     await bots.bid(_SILENT_DEALS, _SILENT_TIME, found)
-    if not bench.calls[True] and not found:
+    if not context.calls[True] and not found:
         raise DoesNotApply(_EXPLAINS_NOTHING)
     for deals in (int(scale * _DEALS) - len(bots.tables), int(scale * _MORE_DEALS)):
         await bots.bid(deals, scale * _TIME, found)

@@ -15,9 +15,9 @@ from msgspec import structs
 
 from harness.bots.entrant import Entrant
 from harness.bots.specs import with_distinct_names
-from harness.check.checker import Checkup, check_bot, chosen_cases
-from harness.check.findings import Finding, Result
-from harness.check.report import CaseLines, Report, command_line, write_junit
+from harness.check.checker import BotResults, check_bot, chosen_cases
+from harness.check.findings import CaseResult, Finding
+from harness.check.report import CasePrinter, Report, command_line, write_junit
 from harness.common import machine
 from harness.common.errors import InputError, StartError
 from harness.common.tasks import all_of
@@ -34,7 +34,7 @@ from harness.runs.files import write_output
 _EARLIER_REPORT = rb"(?m)^(Ready: .*|No Ready was received\.)\n.*: \d+ passed, \d+ failed.*\n\Z"
 
 
-def check_field(bots: Sequence[object], options: Options, by_name: object, lines: CaseLines) -> list[Report]:
+def check_field(bots: Sequence[object], options: Options, by_name: object, lines: CasePrinter) -> list[Report]:
     """Where one bot is checked alone, what keeps it from being read or built is an error and not a report."""
     if not bots and options.entries is None:
         raise InputError("Name a bot to check, or a folder of them with --entries DIR.")
@@ -53,25 +53,25 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         found = [_read(each, options, is_alone) for each in entries]
         scratch.add_caches()
         readable = with_distinct_names([each for each in found if isinstance(each, Entrant)])
-        unread = {each.bot for each in found if isinstance(each, Checkup)} - {each.name for each in readable}
+        unread = {each.bot for each in found if isinstance(each, BotResults)} - {each.name for each in readable}
         names = [*(each.name for each in readable), *unread]
         # A setting for one that cannot be read must not stop the others' checks.
-        settings = [each for each in options.option if _owner(each, names) not in unread]
+        settings = [each for each in options.option if _bot_of_option(each, names) not in unread]
         tables = {name: table for name, table in by_names(by_name).items() if name not in unread}
         named = with_options(readable, settings, tables) if readable else {}
         named, settled = apply_sandbox_options(named, options, warn, left_out=bool(unread))
         named = confined(named, settled)
         entrants = iter(named.values())
         work = [next(entrants) if isinstance(each, Entrant) else each for each in found]
-        checkups: dict[int, Checkup] = {}
+        results_by_place: dict[int, BotResults] = {}
 
-        async def one(place: int, entrant: Entrant | Checkup, places: asyncio.Semaphore) -> None:
+        async def one(place: int, entrant: Entrant | BotResults, places: asyncio.Semaphore) -> None:
             async with places:
-                checkups[place] = entrant if isinstance(entrant, Checkup) else await examined(entrant)
+                results_by_place[place] = entrant if isinstance(entrant, BotResults) else await check_entrant(entrant)
             if not is_alone:
-                lines.say(f"Checked {checkups[place].bot} ({len(checkups)} of {len(work)})")
+                lines.say(f"Checked {results_by_place[place].bot} ({len(results_by_place)} of {len(work)})")
 
-        async def examined(entrant: Entrant) -> Checkup:
+        async def check_entrant(entrant: Entrant) -> BotResults:
             if entrant.endpoint.has_build:
                 lines.say(f"Building {entrant.name} ...")
             try:
@@ -81,31 +81,31 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
                     raise
                 return _failed(entrant.name, "build", error)
 
-        async def everyone() -> None:
+        async def check_all() -> None:
             # On a clock, one bot must not slow another.
             places = asyncio.Semaphore(1 if options.is_timed else options.jobs or machine.cores())
             await all_of([one(place, each, places) for place, each in enumerate(work)])
 
-        see_through(everyone)
+        see_through(check_all)
     if is_alone:
-        lines.show_skips(checkups[0].results)
+        lines.show_skips(results_by_place[0].results)
     reports = []
     # An author who checks one bot wants paths that open.
     installed = {} if is_alone else _installed_paths()
     for place, each in enumerate(entries):
-        name, spec = checkups[place].bot, each.spec
-        own = tuple(setting for setting in options.option if _owner(setting, names) == name)
+        name, spec = results_by_place[place].bot, each.spec
+        own = tuple(setting for setting in options.option if _bot_of_option(setting, names) == name)
         if place >= len(bots):
             # Outside --entries its bot.toml would name it.
             spec = f"{name}=" * bool(own or name in options.trust) + f"./{Path(spec).name}"
         command = command_line(spec, structs.replace(options, option=own, trust=(name,) * (name in options.trust)))
         advice = advice_on_failure(bot) if isinstance(bot := work[place], Entrant) else ""
-        reports.append(Report(_without(checkups[place], scratch.folder, installed), command, advice))
+        reports.append(Report(_with_short_paths(results_by_place[place], scratch.folder, installed), command, advice))
     write_junit(options, reports)
     return reports
 
 
-def _read(given: Entry, options: Options, is_alone: bool) -> Entrant | Checkup:
+def _read(given: Entry, options: Options, is_alone: bool) -> Entrant | BotResults:
     try:
         (entrant := given.read()).refuse_unfit(options)
     except InputError as error:
@@ -115,12 +115,12 @@ def _read(given: Entry, options: Options, is_alone: bool) -> Entrant | Checkup:
     return entrant
 
 
-def _failed(name: str, rule: str, error: Exception) -> Checkup:
+def _failed(name: str, rule: str, error: Exception) -> BotResults:
     what = str(error).removeprefix(f"{name} ") if rule == "build" else f"cannot be entered:\n{error}"
-    return Checkup(name, None, [Result(rule, "Is unpacked, read and built", [Finding(rule, what)])])
+    return BotResults(name, None, [CaseResult(rule, "Is unpacked, read and built", [Finding(rule, what)])])
 
 
-def _owner(setting: str, names: Sequence[str]) -> str | None:
+def _bot_of_option(setting: str, names: Sequence[str]) -> str | None:
     return max((name for name in names if setting.startswith(f"{name}.")), key=len, default=None)
 
 
@@ -133,7 +133,7 @@ def _installed_paths() -> dict[str, str]:
     return paths | {sys.executable: "python"}
 
 
-def _without(checkup: Checkup, scratch: Path, installed: Mapping[str, str]) -> Checkup:
+def _with_short_paths(bot_results: BotResults, scratch: Path, installed: Mapping[str, str]) -> BotResults:
     """With paths that start from the entry's own folder, and the installed ones in their short forms."""
 
     def hidden(text: str) -> str:
@@ -142,11 +142,11 @@ def _without(checkup: Checkup, scratch: Path, installed: Mapping[str, str]) -> C
             text = re.sub(rf"(?<![\w.]){re.escape(path)}", installed[path], text)
         return text
 
-    def plain(result: Result) -> Result:
+    def plain(result: CaseResult) -> CaseResult:
         findings = [replace(each, what=hidden(each.what), output=hidden(each.output)) for each in result.findings]
         return replace(result, findings=findings)
 
-    return replace(checkup, results=list(map(plain, checkup.results)))
+    return replace(bot_results, results=list(map(plain, bot_results.results)))
 
 
 def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Path:
@@ -155,7 +155,9 @@ def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Pa
     texts: dict[str, str] = {}
     for report in reports:
         # Two with one name were both refused, for that very reason.
-        texts[report.checkup.bot] = texts.get(report.checkup.bot, "") + printable(report.to_text().strip()) + "\n"
+        texts[report.bot_results.bot] = (
+            texts.get(report.bot_results.bot, "") + printable(report.to_text().strip()) + "\n"
+        )
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, stem in file_names(texts).items():
@@ -166,14 +168,14 @@ def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Pa
 
 
 def field_table(reports: Sequence[Report], folder: Path) -> str:
-    rows = [("Bot", "Result", "Passed", "Failed", "Rules broken")]
+    rows = [("Bot", "CaseResult", "Passed", "Failed", "Rules broken")]
     for report in reports:
-        statuses = [result.status for result in report.checkup.results]
-        rules = dict.fromkeys(finding.rule for result in report.checkup.results for finding in result.findings)
+        statuses = [result.status for result in report.bot_results.results]
+        rules = dict.fromkeys(finding.rule for result in report.bot_results.results for finding in result.findings)
         result = next((status for status in ("fail", "warn") if status in statuses), "pass")
         rows.append(
             (
-                one_line(report.checkup.bot),
+                one_line(report.bot_results.bot),
                 result,
                 str(statuses.count("pass")),
                 str(statuses.count("fail")),

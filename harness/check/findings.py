@@ -63,7 +63,7 @@ class DoesNotApply(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class CaseResult:
     """`remark` is what the case measured, or why it was skipped."""
 
     name: str

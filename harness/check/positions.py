@@ -73,14 +73,14 @@ def random_board(seed: str, number: int) -> Board:
     return Board(number, cycle_dealer(number), cycle_vulnerability(number), deal)
 
 
-def any_call(auction: Auction, chance: Random) -> Call:
+def any_call(auction: Auction, random: Random) -> Call:
     """A call for one of the other seats. They bid little enough that the bot often declares, and nearly always bid."""
     lowest = auction.legal_calls[1:6]
-    if not lowest or chance.random() < (0.75 if auction.last_bid else 0.3):
+    if not lowest or random.random() < (0.75 if auction.last_bid else 0.3):
         return Call.PASS
-    return lowest[int(chance.random() * len(lowest))]
+    return lowest[int(random.random() * len(lowest))]
 
 
-def any_card(play: Play, chance: Random) -> Card:
+def any_card(play: Play, random: Random) -> Card:
     cards = play.legal_cards
-    return cards[int(chance.random() * len(cards))]
+    return cards[int(random.random() * len(cards))]

@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 
 import typer
 
-from harness.check.checker import COUNT, NOT_STARTED, SEED, Checkup
+from harness.check.checker import COUNT, NOT_STARTED, SEED, BotResults
 from harness.check.diagram import diagram, legal
-from harness.check.findings import RULES, Finding, Result
+from harness.check.findings import RULES, CaseResult, Finding
 from harness.common.errors import InputError
 from harness.common.text import cut, one_line, plural, printable, say
 from harness.config.options import Options
@@ -28,7 +28,7 @@ _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "skip": "cyan"}
 
 
 @dataclass(frozen=True, slots=True)
-class CaseLines:
+class CasePrinter:
     """A line for each case as it ends, and at last one for each reason to skip."""
 
     shows_cases: bool
@@ -39,11 +39,11 @@ class CaseLines:
         if not self.is_quiet:
             say(message)
 
-    def show(self, result: Result) -> None:
+    def show(self, result: CaseResult) -> None:
         if result.status != "skip":
             self._line(result.status, result.name, result.about + (result.remark and f" ({result.remark})"))
 
-    def show_skips(self, results: Sequence[Result]) -> None:
+    def show_skips(self, results: Sequence[CaseResult]) -> None:
         skipped = [result for result in results if result.status == "skip" and result.remark != NOT_STARTED]
         for reason in dict.fromkeys(result.remark for result in skipped):
             first, *more = [result for result in skipped if result.remark == reason]
@@ -61,12 +61,12 @@ class CaseLines:
 class Report:
     """`command` is the one that ran the check, without its choice of cases or of output."""
 
-    checkup: Checkup
+    bot_results: BotResults
     command: Sequence[str]
     # What a confined bot's author is told if it fails.
     advice: str = ""
 
-    def detail(self, result: Result) -> str:
+    def detail(self, result: CaseResult) -> str:
         """All that there is to say of a case. A rule that it broke again and again is shown once."""
         if not result.findings:
             return result.remark or result.about
@@ -77,17 +77,17 @@ class Report:
         return printable("\n\n".join(parts) + f"\nRerun: {self._rerun(result)}")
 
     def summary(self) -> str:
-        counts = Counter(result.status for result in self.checkup.results)
+        counts = Counter(result.status for result in self.bot_results.results)
         words = [f"{counts['pass']} passed", f"{counts['fail']} failed"]
         words += [plural(counts["warn"], "warning")] if counts["warn"] else []
         words += [f"{counts['skip']} skipped"] if counts["skip"] else []
         rules = dict.fromkeys(
-            finding.rule for result in self.checkup.results for finding in result.findings if not finding.is_warning
+            finding.rule for result in self.bot_results.results for finding in result.findings if not finding.is_warning
         )
-        return f"{self.checkup.bot}: {', '.join(words)}." + (f" Rules broken: {', '.join(rules)}." if rules else "")
+        return f"{self.bot_results.bot}: {', '.join(words)}." + (f" Rules broken: {', '.join(rules)}." if rules else "")
 
     def ready(self) -> dict[str, Any] | None:
-        if (ready := self.checkup.ready) is None:
+        if (ready := self.bot_results.ready) is None:
             return None
         return {
             "name": cut(ready.name, 200),
@@ -105,16 +105,16 @@ class Report:
         return one_line("Ready: " + ", ".join(f"{key} {value}" for key, value in ready.items()))
 
     def to_text(self) -> str:
-        found = [result for result in self.checkup.results if result.findings]
+        found = [result for result in self.bot_results.results if result.findings]
         parts = [f"\n── {each.status}: {each.name} ".ljust(72, "─") + f"\n{self.detail(each)}" for each in found]
         if any(result.status == "fail" for result in found) and self.advice not in "".join(parts):
             parts.append(f"\n{self.advice}")
         return "\n".join([*parts, "", self.ready_line(), self.summary()])
 
     def to_json(self) -> dict[str, Any]:
-        results = self.checkup.results
+        results = self.bot_results.results
         return {
-            "bot": self.checkup.bot,
+            "bot": self.bot_results.bot,
             "ready": self.ready(),
             "cases": [
                 {
@@ -132,12 +132,14 @@ class Report:
         }
 
     def add_junit(self, root: ElementTree.Element) -> None:
-        results = self.checkup.results
+        results = self.bot_results.results
         attributes = _totals(results)
-        suite = ElementTree.SubElement(root, "testsuite", attributes, name=f"bridge-harness check {self.checkup.bot}")
+        suite = ElementTree.SubElement(
+            root, "testsuite", attributes, name=f"bridge-harness check {self.bot_results.bot}"
+        )
         for result in results:
             case = ElementTree.SubElement(
-                suite, "testcase", name=result.name, classname=self.checkup.bot, time=f"{result.seconds:.3f}"
+                suite, "testcase", name=result.name, classname=self.bot_results.bot, time=f"{result.seconds:.3f}"
             )
             if result.status == "fail":
                 first = next(finding for finding in result.findings if not finding.is_warning)
@@ -153,7 +155,7 @@ class Report:
         seat = f" ({finding.position.chooser})" if finding.position else ""
         first, _, rest = finding.what.rstrip().partition("\n")
         first += "" if first.endswith((".", ":")) else "."
-        return f"{self.checkup.bot}{seat} {first}" + (f"\n{indent(rest, '  ')}" if rest else "")
+        return f"{self.bot_results.bot}{seat} {first}" + (f"\n{indent(rest, '  ')}" if rest else "")
 
     def _finding(self, finding: Finding, times: int) -> str:
         lines = [self._sentence(finding)]
@@ -161,13 +163,13 @@ class Report:
             lines += ["", indent(diagram(finding.position), "  "), ""]
         if finding.output:
             lines += ["Its output ends:", indent(finding.output, "  ")]
-        rule = self.checkup.own_rules.get(finding.rule) or RULES[finding.rule]
+        rule = self.bot_results.own_rules.get(finding.rule) or RULES[finding.rule]
         lines.append(f"Rule:  {finding.rule}" + (f" ({times:,} times)" if times > 1 else "") + f". {rule}")
         if finding.position:
             lines.append(f"Legal: {legal(finding.position)}")
         return "\n".join(lines)
 
-    def _rerun(self, result: Result) -> str:
+    def _rerun(self, result: CaseResult) -> str:
         # One that cannot be read or built fails before any case.
         return shlex.join([*self.command, *["--case", result.name] * (result.name not in ("entry", "build"))])
 
@@ -190,14 +192,16 @@ def command_line(bot: str, options: Options) -> list[str]:
     return words + [word for setting in options.option for word in ("--option", setting)]
 
 
-def _totals(results: Sequence[Result]) -> dict[str, str]:
+def _totals(results: Sequence[CaseResult]) -> dict[str, str]:
     counts = Counter(result.status for result in results)
     totals = {"tests": len(results), "failures": counts["fail"], "errors": 0, "skipped": counts["skip"]}
     return {key: str(count) for key, count in totals.items()} | {"time": f"{sum(each.seconds for each in results):.3f}"}
 
 
 def junit(reports: Sequence[Report]) -> bytes:
-    root = ElementTree.Element("testsuites", _totals([each for report in reports for each in report.checkup.results]))
+    root = ElementTree.Element(
+        "testsuites", _totals([each for report in reports for each in report.bot_results.results])
+    )
     for report in reports:
         report.add_junit(root)
     ElementTree.indent(root)

@@ -23,9 +23,9 @@ def check(
 ) -> None:
     """Test bots against the protocol and the rules of bridge. Exits with 1 if one breaks any."""
     from harness import api
-    from harness.check.report import CaseLines
+    from harness.check.report import CasePrinter
 
-    options["progress"] = CaseLines(shows_cases=not options.get("json"), to_stderr=False)
+    options["progress"] = CasePrinter(shows_cases=not options.get("json"), to_stderr=False)
     checked = api.check(*bots or (), **options)
     print(json.dumps(checked) if options.get("json") else checked)
     if checked.exit_status == 2:

@@ -13,7 +13,7 @@ from harness.config.options import Settings
 from harness.events.confining import is_a_strangers
 from harness.events.engine import see_through
 from harness.workbench.findings import Findings, Replayed, place_of
-from harness.workbench.replay import DebuggerQuit, Replayer, Sitting
+from harness.workbench.replayer import DebuggerQuit, Replayer, Sitting
 
 
 def debugged(entrant: Entrant, descriptors: str = "", stops: tuple[int, ...] = ()) -> Entrant:

@@ -14,7 +14,7 @@ from harness.rules import Call, Format, Seat, Side
 from harness.runs.lines import CLOSED, OPEN
 from harness.verify.positions import Positions, Record, Unusable, positions_of, read_records, recording_of
 from harness.workbench.findings import Deal, FileDeal
-from harness.workbench.replay import Sitting
+from harness.workbench.replayer import Sitting
 
 _MOST_WARNINGS = 10
 # What --as may be where it is no name of the file.

@@ -20,7 +20,7 @@ from harness.solver.questions import Question
 from harness.workbench.debugging import debug, debugged
 from harness.workbench.file_decisions import select, sitting_for
 from harness.workbench.findings import PARTS, FileDeal, FileFindings, Replayed, kind_of
-from harness.workbench.replay import Replayer
+from harness.workbench.replayer import Replayer
 
 # For each deal, by the number of an action: the part of the game, and the bot's card.
 _Cards = dict[FileDeal, dict[int, tuple[str, Card]]]

@@ -17,7 +17,7 @@ _OPPONENTS = Entrant(name="Équipe 橋", endpoint=Endpoint(spec=""), system="Str
 
 
 @dataclass(slots=True)
-class Bench:
+class CaseContext:
     """`deals` is the number of random deals for each seat. `ready` is the first that the bot sent."""
 
     launcher: Launcher
@@ -30,17 +30,17 @@ class Bench:
     # The bot's calls in all the cases so far, by whether it explained them.
     calls: Counter[bool] = field(default_factory=Counter)
 
-    async def seated(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
+    async def bot_in_seat(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
         if (bot := self.bot) and bot.is_alive and (bot.seat, bot.format) == (seat, format):
             return bot
-        return await self.restarted(seat, format)
+        return await self.restart_bot(seat, format)
 
-    async def restarted(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
+    async def restart_bot(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
         """A new process in that seat; for a bot at an address, a new stream."""
         await self.close()
-        return await self.greeted(seat, format)
+        return await self.open_stream(seat, format)
 
-    async def greeted(self, seat: Seat, format: Format, running: Launched | None = None) -> BotUnderTest:
+    async def open_stream(self, seat: Seat, format: Format, running: Launched | None = None) -> BotUnderTest:
         """A new stream, to the process that is `running` or else to a new one."""
         connection = await self.connect(seat, format, self.settings, running)
         bot = self.bot = BotUnderTest(connection, seat, format, self.settings, self.seed, self.calls)

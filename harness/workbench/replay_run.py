@@ -30,7 +30,7 @@ from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.workbench.debugging import debug, debugged
 from harness.workbench.findings import Deal, Findings, Replayed
-from harness.workbench.replay import Replayer, Sitting
+from harness.workbench.replayer import Replayer, Sitting
 
 
 def replay(
