@@ -168,7 +168,7 @@ def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Pa
 
 
 def field_table(reports: Sequence[Report], folder: Path) -> str:
-    rows = [("Bot", "CaseResult", "Passed", "Failed", "Rules broken")]
+    rows = [("Bot", "Result", "Passed", "Failed", "Rules broken")]
     for report in reports:
         statuses = [result.status for result in report.bot_results.results]
         rules = dict.fromkeys(finding.rule for result in report.bot_results.results for finding in result.findings)
