@@ -42,8 +42,8 @@ def run_to_end(
     people: LiveTable | None = None,
 ) -> Run:
     """Runs `work`, writes the report, and says how to resume if it is stopped."""
+    from harness.common.tasks import run_interruptibly
     from harness.events.budget import OverBudget
-    from harness.events.engine import see_through
     from harness.web.report import write_report
 
     def how_to_resume(state: State) -> str:
@@ -61,7 +61,7 @@ def run_to_end(
         watcher.warn("No seat is human, so --host and --port have no effect.")
     try:
         with contextlib.closing(watcher):
-            state = see_through(start)
+            state = run_interruptibly(start)
     except KeyboardInterrupt:
         watcher.say(f"Stopped. {how_to_resume(begun.state)}" if begun.state else "Stopped before any play.")
         raise

@@ -21,7 +21,7 @@ _USUAL_MEMORY = 200 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Keeping:
+class KeepAlivePolicy:
     """The entrants whose processes may wait for a later match, the most wanted first. So many jobs do the same."""
 
     names: Sequence[str] = ()
@@ -45,22 +45,22 @@ class Pool:
     def keep(self, connection: Connection) -> None:
         self._waiting[connection.entrant.name, connection.hello.seat, id(connection)] = connection
 
-    async def make_room(self, playing: Container[str], cards: int, keeping: Keeping) -> None:
+    async def make_room(self, playing: Container[str], cards: int, keep_alive: KeepAlivePolicy) -> None:
         """Ends the last match's streams, and dismisses the processes that neither the next nor a later one wants."""
         await asyncio.gather(*(self._rest(each) for each in self._waiting.values() if not each.memory))
-        places = {name: place for place, name in enumerate(keeping.names)}
-        leaving, memory, count, most = [], 0, 0, machine.spare_processes(keeping.jobs)
+        places = {name: place for place, name in enumerate(keep_alive.names)}
+        leaving, memory, count, most = [], 0, 0, machine.spare_processes(keep_alive.jobs)
         for key, each in sorted(self._waiting.items(), key=lambda item: places.get(_team(item[1]), 0)):
             if _team(each) in playing:
                 stays = not each.met or (each.memory and cards not in each.met)
             elif stays := each.memory and _team(each) in places:
                 memory, count = memory + each.memory, count + 1
-                stays = memory <= self._spare_memory // keeping.jobs and count <= most
+                stays = memory <= self._spare_memory // keep_alive.jobs and count <= most
             if not stays:
                 leaving.append(key)
         await asyncio.gather(*(self._waiting.pop(key).close() for key in leaving))
         for each in self._waiting.values():
-            if keeping.is_paused and each.launched and _team(each) not in playing:
+            if keep_alive.is_paused and each.launched and _team(each) not in playing:
                 each.launched.process.pause()
 
     async def dismiss(self) -> None:

@@ -20,14 +20,13 @@ from harness.check.findings import CaseResult, Finding
 from harness.check.report import CasePrinter, Report, command_line, write_junit
 from harness.common import machine
 from harness.common.errors import InputError, StartError
-from harness.common.tasks import all_of
+from harness.common.tasks import all_of, run_interruptibly
 from harness.common.text import file_names, one_line, printable
 from harness.config.options import Options
 from harness.events.confining import advice_on_failure, apply_sandbox_options, confined
-from harness.events.engine import see_through
-from harness.events.entries import Entry, by_names, entry, with_options
-from harness.events.intake import submissions, with_zip
-from harness.events.scratch import Scratch
+from harness.events.entries import Entry, entry, options_by_name, with_options
+from harness.events.intake import submissions, unpacked_if_zip
+from harness.events.scratch import ScratchFolder
 from harness.runs.files import write_output
 
 # How a report ends: `Report.ready_line`, and then `Report.summary`.
@@ -46,8 +45,8 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
     def warn(text: str) -> None:
         lines.say(f"Warning: {text}")
 
-    with contextlib.closing(Scratch()) as scratch:
-        entries = [with_zip(entry(bot), scratch.make) for bot in bots]
+    with contextlib.closing(ScratchFolder()) as scratch:
+        entries = [unpacked_if_zip(entry(bot), scratch.make) for bot in bots]
         if options.entries is not None:
             entries += submissions(Path(options.entries), scratch.make, warn)
         found = [_read(each, options, is_alone) for each in entries]
@@ -57,7 +56,7 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         names = [*(each.name for each in readable), *unread]
         # A setting for one that cannot be read must not stop the others' checks.
         settings = [each for each in options.option if _bot_of_option(each, names) not in unread]
-        tables = {name: table for name, table in by_names(by_name).items() if name not in unread}
+        tables = {name: table for name, table in options_by_name(by_name).items() if name not in unread}
         named = with_options(readable, settings, tables) if readable else {}
         named, settled = apply_sandbox_options(named, options, warn, left_out=bool(unread))
         named = confined(named, settled)
@@ -86,7 +85,7 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
             places = asyncio.Semaphore(1 if options.is_timed else options.jobs or machine.cores())
             await all_of([one(place, each, places) for place, each in enumerate(work)])
 
-        see_through(check_all)
+        run_interruptibly(check_all)
     if is_alone:
         lines.show_skips(results_by_place[0].results)
     reports = []

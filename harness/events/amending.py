@@ -17,12 +17,12 @@ from harness.bots.reaper import remove_folder
 from harness.bots.sandbox.grants import default_memory
 from harness.bots.specs import logged_entrant
 from harness.common.errors import InputError, UserError
+from harness.common.tasks import run_interruptibly
 from harness.common.text import one_line
 from harness.events.confining import can_be_confined, confined_as_in
-from harness.events.engine import see_through
 from harness.events.entries import entry
-from harness.events.intake import is_zip, stem, take_in
-from harness.events.running import entered_again, refuse_copies
+from harness.events.intake import copy_submission, is_zip, stem
+from harness.events.running import entrant_from_log, refuse_copies
 from harness.runs.files import ENTRIES
 from harness.runs.lines import BotRecord, Ruling, now
 from harness.runs.log import Log, LogWriter
@@ -124,7 +124,7 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
             for new in {*home.glob("*")} - before:
                 remove_folder(str(new))
 
-        entrant = take_in(path, stem(path) if name is None else name, lambda: home)
+        entrant = copy_submission(path, stem(path) if name is None else name, lambda: home)
     else:
         entrant = entry(bot if name is None else (name, bot)).read()
     is_confined = state.run.settings.sandbox and can_be_confined(entrant.endpoint)
@@ -132,7 +132,7 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
     if (old := state.bots.get(entrant.name)) is None:
         caps = [each.grants["memory"] for each in state.bots.values() if "memory" in each.grants]
         return replace(entrant, grants={"memory": min(caps, default=default_memory())} if is_confined else {})
-    parts = {role: entered_again(part, state.log.folder, {}, False) for role, part in old.roles.items()}
+    parts = {role: entrant_from_log(part, state.log.folder, {}, False) for role, part in old.roles.items()}
     entrant = replace(entrant, grants=_grants_kept(old, entrant) if is_confined else {})
     if entrant.endpoint.spec == old.spec or entrant.endpoint.spec not in SYSTEMS:
         entrant = entrant.given(_organisers_options(state, old))
@@ -161,7 +161,7 @@ def _build(state: State, bot: Entrant) -> None:
     run = state.run
     bot.refuse_unfit(run.settings)
     if bot.endpoint.has_build:
-        field = {name: entered_again(each, state.log.folder, {}, True) for name, each in state.bots.items()}
+        field = {name: entrant_from_log(each, state.log.folder, {}, True) for name, each in state.bots.items()}
         field[bot.name] = bot
         bot = confined_as_in(state.log, field)[bot.name]
 
@@ -171,6 +171,6 @@ def _build(state: State, bot: Entrant) -> None:
 
     try:
         if bot.endpoint.has_build:
-            see_through(partial(build, bot))
+            run_interruptibly(partial(build, bot))
     except UserError as error:
         raise InputError(f"{error}\nNo ruling was made.") from None

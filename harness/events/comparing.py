@@ -14,7 +14,7 @@ from harness.config.options import Options, read_options
 from harness.config.vary import read_vary
 from harness.events.entries import entry, with_options
 from harness.events.folders import RunFolder
-from harness.events.intake import with_zip
+from harness.events.intake import unpacked_if_zip
 from harness.events.plan import Plan, Warn, checked_plan
 from harness.runs.lines import Compared, Varied
 from harness.runs.search import LEAST_BOARDS
@@ -31,7 +31,7 @@ def plan_compare(
     if options.count is None and options.deals is None:
         options = structs.replace(options, count=_SEQUENTIAL_BOARDS if options.sprt else _COMPARE_BOARDS)
     folder = RunFolder(options.out, "compare")
-    with folder.tentatively():
+    with folder.removed_on_failure():
         bidders, card_player = _read([new, old], against, cards, options, by_name, folder)
         return _plan("compare", bidders, card_player, (), options, folder, warn)
 
@@ -49,7 +49,7 @@ def plan_tune(
         for key, values in read_vary(vary).items()
     )
     folder = RunFolder(options.out, "tune")
-    with folder.tentatively():
+    with folder.removed_on_failure():
         (default, *opponents), card_player = _read([bot], against, cards, options, by_name, folder)
         longest = {each.key: max(each.choices, key=len, default="") for each in varied}
         checked(replace(default, options={**default.options, **longest}))
@@ -63,7 +63,7 @@ def _read(
 ) -> tuple[list[Entrant], Entrant | None]:
     """The bots that bid, with any common opponent last, and the bot that plays the cards. All have their options."""
     bots = [*versions, *(bot for bot in (against, cards) if bot is not None)]
-    named = with_distinct_names([with_zip(entry(bot), folder.entries).read() for bot in bots])
+    named = with_distinct_names([unpacked_if_zip(entry(bot), folder.entries).read() for bot in bots])
     entrants = list(with_options(named, options.option, by_name).values())
     if cards is None:
         return entrants, None

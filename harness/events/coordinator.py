@@ -11,7 +11,7 @@ from itertools import islice
 from msgspec import structs
 
 from harness.bots.entrant import Entrant
-from harness.bots.pool import SLOW_START, Keeping
+from harness.bots.pool import SLOW_START, KeepAlivePolicy
 from harness.common import machine
 from harness.common.errors import UserError
 from harness.config.options import Settings
@@ -140,7 +140,7 @@ class Coordinator:
             entrants={name: self._entrants[name] for name in measurements},
             cards=tally.cards,
             outputs=state.log.absolute.parent / "bots",
-            keeping=self._keeping(),
+            keep_alive=self._keep_alive_policy(),
             starts_at_once=self._starts_at_once(measurements),
             absent=tally.absent,
             compared=pairings if run.compared else (),
@@ -166,7 +166,7 @@ class Coordinator:
         )
         return max(1, int(margin / 2 * machine.cores() / jobs))
 
-    def _keeping(self) -> Keeping:
+    def _keep_alive_policy(self) -> KeepAlivePolicy:
         """Which bots to keep running between matches: those with new deals to come, the soonest first."""
         soon = [name for tally in islice(self._to_come, 2 * len(self._measurements)) for name in tally.pairing.players]
         later = [*(self._measurements if self._recorder.state.next_stage else ())]
@@ -176,7 +176,7 @@ class Coordinator:
         if self._settings.is_timed:
             slow = {name for name, each in self._measurements.items() if each.seconds > SLOW_START}
             names = [name for name in names if name in slow][:_MOST_SLOW_KEPT]
-        return Keeping(names, max(1, len(self._workers)))
+        return KeepAlivePolicy(names, max(1, len(self._workers)))
 
     async def _play_slice(self, worker: Worker, active: _ActiveMatch) -> None:
         tally, taken = active.tally, active.slicer.take()

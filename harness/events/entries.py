@@ -22,7 +22,7 @@ _Unnamed = str | os.PathLike[str] | type[Bot]
 BotLike = _Unnamed | tuple[str, _Unnamed]
 
 
-class Refused(InputError):
+class SubmissionRefused(InputError):
     """A submission that cannot be unpacked. The rest go on without it."""
 
 
@@ -81,7 +81,7 @@ def with_options(
         if name is None or not key or not equals:
             raise InputError(f"--option {setting}: write NAME.KEY=VALUE, as in {entrants[0].name}.samples=40")
         changes.append((name, {key: value}))
-    for name, options in [*changes, *by_names(by_name).items()]:
+    for name, options in [*changes, *options_by_name(by_name).items()]:
         if name not in named:
             raise InputError(f"options: no bot is named {name!r:.80}. {nearest(str(name), named)}")
         part = named[entrants[0].name if name == alias else name]
@@ -121,7 +121,7 @@ def take_roles(given: dict[str, Any], base: Path | None = None) -> dict[str, lis
     return roles
 
 
-def by_names(options: object) -> Mapping[str, Mapping[str, object]]:
+def options_by_name(options: object) -> Mapping[str, Mapping[str, object]]:
     if options is None:
         return {}
     if isinstance(options, Mapping) and all(

@@ -54,7 +54,7 @@ class RunFolder:
         return self.make() / ENTRIES
 
     @contextlib.contextmanager
-    def tentatively(self) -> Iterator[None]:
+    def removed_on_failure(self) -> Iterator[None]:
         """A failure before there is a log takes away what was copied for the run."""
         try:
             yield

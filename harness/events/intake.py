@@ -19,7 +19,7 @@ from harness.bots.specs import read_entry
 from harness.common.errors import InputError
 from harness.common.text import file_name
 from harness.common.zips import BadZip, member_name, open_zip, read_member
-from harness.events.entries import Entry, Refused
+from harness.events.entries import Entry, SubmissionRefused
 
 MOST_FILES = 10_000
 LARGEST = 512 << 20
@@ -45,14 +45,14 @@ def stem(path: Path) -> str:
     return normalize("NFC", path.name if path.is_dir() else path.stem)
 
 
-def with_zip(given: Entry, home: Callable[[], Path]) -> Entry:
+def unpacked_if_zip(given: Entry, home: Callable[[], Path]) -> Entry:
     """The entry, to be unpacked if it names a zip."""
     name, spec = given.name, given.spec
     if not (name or spec.startswith(("cmd:", "/", "./", "../")) or is_zip(str(given.base / os.path.expanduser(spec)))):
         name, spec = spec.partition("=")[::2]
     if not is_zip(str(path := given.base / os.path.expanduser(spec))):
         return given
-    return Entry(name or stem(path), spec, lambda: given.finish(take_in(path, name or stem(path), home)))
+    return Entry(name or stem(path), spec, lambda: given.finish(copy_submission(path, name or stem(path), home)))
 
 
 def submissions(folder: Path, home: Callable[[], Path], warn: Callable[[str], None]) -> list[Entry]:
@@ -70,22 +70,22 @@ def submissions(folder: Path, home: Callable[[], Path], warn: Callable[[str], No
 
     def refuse_twin(path: Path) -> Entrant:
         twins = " and ".join(each.name for each in sent if stem(each) == stem(path))
-        raise Refused(f"{path.name} is refused: {twins} would have the same name. Keep one.")
+        raise SubmissionRefused(f"{path.name} is refused: {twins} would have the same name. Keep one.")
 
     return [
         Entry(
             stem(path),
             str(path),
-            partial(refuse_twin, path) if stems[stem(path)] > 1 else partial(take_in, path, stem(path), home),
+            partial(refuse_twin, path) if stems[stem(path)] > 1 else partial(copy_submission, path, stem(path), home),
         )
         for path in sent
     ]
 
 
-def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
+def copy_submission(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
     """Copies or unpacks one submission, and reads the bot from the copy.
 
-    Raises `Refused` for a submission that cannot be unpacked, and `InputError` for a wrong `bot.toml`.
+    Raises `SubmissionRefused` for a submission that cannot be unpacked, and `InputError` for a wrong `bot.toml`.
     """
     place = base = home().absolute() / file_name(name)
     for count in range(2, 10_000):
@@ -94,18 +94,18 @@ def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
         place = base.with_name(f"{base.name}-{count}")
     try:
         if base.is_relative_to(source.absolute()) or base.resolve().is_relative_to(source.resolve()):
-            raise Refused("it holds the run's own folder")
+            raise SubmissionRefused("it holds the run's own folder")
         if source.is_dir() or source.suffix.lower() != ".zip":
             _write(_walk(source), place)
         else:
             with open_zip(source) as archive:
                 _write(_members(archive), place)
         _add_manifest(place)
-    except (Refused, BadZip, OSError, ValueError) as error:
+    except (SubmissionRefused, BadZip, OSError, ValueError) as error:
         remove_folder(str(place))
         why = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
-        why = why if isinstance(error, Refused | BadZip) else f"it cannot be unpacked ({why:.200})"
-        raise Refused(f"{source.name} is refused: {why}.") from None
+        why = why if isinstance(error, SubmissionRefused | BadZip) else f"it cannot be unpacked ({why:.200})"
+        raise SubmissionRefused(f"{source.name} is refused: {why}.") from None
     try:
         entrant = read_entry(place, name)
     except InputError as error:
@@ -114,7 +114,9 @@ def take_in(source: Path, name: str, home: Callable[[], Path]) -> Entrant:
         raise InputError(str(error).replace(str(place), source.name)) from None
     if entrant.endpoint.trusted:
         remove_folder(str(place))
-        raise Refused(f"{source.name} is refused: it has no 'command', and a client started by hand is not confined.")
+        raise SubmissionRefused(
+            f"{source.name} is refused: it has no 'command', and a client started by hand is not confined."
+        )
     return entrant
 
 
@@ -136,7 +138,7 @@ def _walk(source: Path) -> Iterator[_Item]:
                 target = os.readlink(path) if path.is_symlink() else None
                 yield _Item(name, found.st_size, found.st_mode, partial(_read_file, path), target)
             else:
-                raise Refused(f"{name} in it is a pipe, a socket or a device")
+                raise SubmissionRefused(f"{name} in it is a pipe, a socket or a device")
 
 
 def _read_file(path: Path) -> Iterator[bytes]:
@@ -149,7 +151,7 @@ def _members(archive: zipfile.ZipFile) -> Iterator[_Item]:
         name = member_name(member)
         path, mode = PurePosixPath(name), member.external_attr >> 16
         if path.is_absolute() or ".." in path.parts or name[1:2] == ":":
-            raise Refused(f"its file {name!r:.200} points outside its folder")
+            raise SubmissionRefused(f"its file {name!r:.200} points outside its folder")
         if path.parts and not any(map(_is_clutter, path.parts)):
             mode = stat.S_IFDIR if name.endswith("/") else mode
             read = partial(read_member, archive, member)
@@ -166,11 +168,11 @@ def _write(found: Iterator[_Item], place: Path) -> None:
         kind, noun = (folders, "folders") if stat.S_ISDIR(item.mode) else (items, "files")
         kind.append(item)
         if len(kind) > MOST_FILES:
-            raise Refused(f"it has more than the limit of {MOST_FILES:,} {noun}")
+            raise SubmissionRefused(f"it has more than the limit of {MOST_FILES:,} {noun}")
         if (size := size + item.size) > LARGEST:
-            raise Refused(f"unpacked, it is larger than the limit of {LARGEST >> 20} MiB")
+            raise SubmissionRefused(f"unpacked, it is larger than the limit of {LARGEST >> 20} MiB")
     if any(len(item.path.parts) > 100 for item in items + folders):
-        raise Refused("its folders are more than the limit of 100 deep")
+        raise SubmissionRefused("its folders are more than the limit of 100 deep")
     while (
         items and all(len(item.path.parts) > 1 for item in items) and len({item.path.parts[0] for item in items}) == 1
     ):
@@ -192,7 +194,7 @@ def _write(found: Iterator[_Item], place: Path) -> None:
         (place / item.path).chmod(0o755 if item.mode & 0o111 or head.startswith(_PROGRAMS) else 0o644)
     for item in items:
         if item.target and not Path(os.path.realpath(place / item.path)).is_relative_to(os.path.realpath(place)):
-            raise Refused(f"its link {str(item.path)!r:.200} points outside its folder")
+            raise SubmissionRefused(f"its link {str(item.path)!r:.200} points outside its folder")
 
 
 def _inside(folder: str, items: list[_Item]) -> list[_Item]:
@@ -207,6 +209,6 @@ def _add_manifest(place: Path) -> None:
     scripts = [name for name in names if name.lower().endswith(".py") and (place / name).is_file()]
     if len(scripts) != 1:
         has = f"{len(scripts)} .py files" if scripts else "no .py file"
-        raise Refused(f"it has no {MANIFEST}, and {has} at its top. Add a {MANIFEST} that says what to run")
+        raise SubmissionRefused(f"it has no {MANIFEST}, and {has} at its top. Add a {MANIFEST} that says what to run")
     command = json.dumps([*SCRIPT_COMMAND, f"./{scripts[0]}"], ensure_ascii=False)
     (place / MANIFEST).write_text(f"command = {command}\n", encoding="utf-8")

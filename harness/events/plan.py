@@ -17,10 +17,10 @@ from harness.common.errors import InputError, nearest
 from harness.common.text import plural
 from harness.config.options import PLAY_OUT, Options, read_options
 from harness.events.confining import apply_sandbox_options, confined, is_in_a_bots_folder
-from harness.events.entries import Entry, Refused, by_names, compose, entry, take_roles, with_options
+from harness.events.entries import Entry, SubmissionRefused, compose, entry, options_by_name, take_roles, with_options
 from harness.events.event_file import is_event_file, read_event
 from harness.events.folders import RunFolder
-from harness.events.intake import submissions, with_zip
+from harness.events.intake import submissions, unpacked_if_zip
 from harness.rules import Format, Seat
 from harness.rules.dealing import Board, seed_hash
 from harness.runs.lines import COMPARISON_VERSION, VERSION, Compared, GivenBoard, LeftOut, Pairing, Run, now
@@ -91,8 +91,8 @@ def plan_match(bots: Sequence[object], given: Mapping[str, Any], by_name: object
     if options.gate and options.sprt and options.count is None and options.deals is None:
         options = structs.replace(options, count=_GATE_CAP)
     folder = RunFolder(options.out, "match")
-    with folder.tentatively():
-        field = with_distinct_names([with_zip(entry(bot), folder.entries).read() for bot in bots])
+    with folder.removed_on_failure():
+        field = with_distinct_names([unpacked_if_zip(entry(bot), folder.entries).read() for bot in bots])
         entrants = with_options(_composed(field, roles, folder), options.option, by_name)
         return checked_plan(Plan(command="match", entrants=entrants, options=options, folder=folder), warn)
 
@@ -100,7 +100,9 @@ def plan_match(bots: Sequence[object], given: Mapping[str, Any], by_name: object
 def _composed(
     field: Sequence[Entrant], roles: Mapping[str, list[tuple[str, Entry]]], folder: RunFolder
 ) -> list[Entrant]:
-    parts = {role: [(name, with_zip(part, folder.entries)) for name, part in each] for role, each in roles.items()}
+    parts = {
+        role: [(name, unpacked_if_zip(part, folder.entries)) for name, part in each] for role, each in roles.items()
+    }
     return compose(field, parts)
 
 
@@ -109,11 +111,13 @@ def plan_table(
 ) -> Plan:
     """A bot that is in several seats is one entrant, with a process in each."""
     folder = RunFolder(options.out, "play")
-    with folder.tentatively():
+    with folder.removed_on_failure():
         seats: list[Entrant] = []
         for place, (bot, given) in enumerate(zip(bots, list(map(entry, bots)), strict=True)):
             first = bots.index(bot)
-            seats.append(person(bot) or (seats[first] if first < place else with_zip(given, folder.entries).read()))
+            seats.append(
+                person(bot) or (seats[first] if first < place else unpacked_if_zip(given, folder.entries).read())
+            )
         return _table(seats, options, by_name, folder, warn)
 
 
@@ -170,8 +174,8 @@ def plan_tournament(bots: Sequence[Any], given: Mapping[str, Any], by_name: obje
 
     _check_stages(options)
     folder = RunFolder(options.out, "tournament")
-    with folder.tentatively():
-        entries = [with_zip(each, folder.entries) for each in entries]
+    with folder.removed_on_failure():
+        entries = [unpacked_if_zip(each, folder.entries) for each in entries]
         if options.entries is not None:
             entries += submissions(Path(options.entries), folder.entries, warn)
         if len(entries) > 2 * MOST_BOTS:
@@ -200,7 +204,7 @@ def _with_field(
         settings = tuple(each for each in settings if each.startswith(tuple(f"{name}." for name in names)))
         for setting in sorted(set(options.option) - set(settings)):
             warn(f"--option {setting} is for no bot that plays.")
-        by_name = {name: each for name, each in by_names(by_name).items() if name in names}
+        by_name = {name: each for name, each in options_by_name(by_name).items() if name in names}
     # An entrant may be picked by its name, or as it was entered.
     picked = {each.spec: name for each, name in zip(kept, names, strict=True)} | {name: name for name in names}
     options = structs.replace(options, gauntlet=tuple(picked.get(name, name) for name in options.gauntlet))
@@ -224,7 +228,7 @@ def _field(
             entrants.append(entrant)
             kept.append(each)
         except InputError as error:
-            if not options.skip_broken and not isinstance(error, Refused):
+            if not options.skip_broken and not isinstance(error, SubmissionRefused):
                 raise
             left_out.append(each.left_out(error))
             warn(f"{error}\nThat entrant is left out.")

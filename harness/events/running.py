@@ -35,7 +35,7 @@ from harness.workers.slices import StartCheck, StartResults, WorkerGroup
 
 async def start_run(plan: Plan, watcher: Watcher) -> State:
     """Checks that the bots start, writes the log's first line, and plays the run to its end."""
-    with plan.folder.tentatively():
+    with plan.folder.removed_on_failure():
         return await _start(plan, watcher)
 
 
@@ -53,7 +53,7 @@ async def _start(plan: Plan, watcher: Watcher) -> State:
             can_go_on = not plan.table and not plan.compared and bool(plan.pairings())
             if not (options.skip_broken and can_go_on):
                 hint = "--skip-broken would leave out those that do not start." if can_go_on else ""
-                raise _all_of_them(broken.values(), f"Nothing was played. {hint}")
+                raise _combined_error(broken.values(), f"Nothing was played. {hint}")
             for name, error in broken.items():
                 watcher.warn(f"{error}\n{name} is left out.")
         run = plan.run()
@@ -90,9 +90,9 @@ async def resume_run(
 
         owed = [tally for first in state.owed for tally in state.played_with(first)]
         needed = {name for tally in owed for name in tally.pairing.players if name not in tally.absent}
-        needed, made = needed | _still_in(state), given(state)
+        needed, made = needed | _may_play_again(state), given(state)
         entrants = {
-            name: entered_again(bot, log.folder, made, options.skip_broken or name not in needed)
+            name: entrant_from_log(bot, log.folder, made, options.skip_broken or name not in needed)
             for name, bot in state.bots.items()
         }
         entrants = confined_as_in(log, entrants, options.cluster is not None)
@@ -114,7 +114,7 @@ async def resume_run(
             )
             broken = {name: error for name, error in start_results.broken.items() if name in needed}
             if broken and not options.skip_broken:
-                raise _all_of_them(
+                raise _combined_error(
                     broken.values(), "Mend that and resume again, or let them forfeit with --skip-broken."
                 )
             for name, error in broken.items():
@@ -130,7 +130,7 @@ def refuse_copies(log: Log) -> None:
         raise InputError(f"{log.path} is a published copy, which names no bots. Use the run's own folder.")
 
 
-def _still_in(state: State) -> set[str]:
+def _may_play_again(state: State) -> set[str]:
     """The entrants that may have a match in a round that is not paired yet."""
     rounds = stages.bracket(state)
     places = (
@@ -188,7 +188,7 @@ def _log_changes(
             watcher.warn(f"The files of {bot.name} have changed since the run began. The log says so.")
 
 
-def entered_again(bot: BotRecord, run_folder: Path, given: Mapping[str, Entrant], may_be_absent: bool) -> Entrant:
+def entrant_from_log(bot: BotRecord, run_folder: Path, given: Mapping[str, Entrant], may_be_absent: bool) -> Entrant:
     """The entrant that a log's record describes. One that cannot be read is an error, unless it `may_be_absent`."""
     try:
         entrant = given.get(bot.name) or logged_entrant(bot, run_folder)
@@ -198,9 +198,9 @@ def entered_again(bot: BotRecord, run_folder: Path, given: Mapping[str, Entrant]
             raise InputError(f"{error}\n{advice}") from None
         entrant = Entrant(name=bot.name, endpoint=Absent(spec=bot.spec, why=str(error)))
     entrant = replace(entrant, options=bot.options, system=bot.system, grants=bot.grants, times=bot.times)
-    parts = {role: entered_again(part, run_folder, given, may_be_absent) for role, part in bot.roles.items()}
+    parts = {role: entrant_from_log(part, run_folder, given, may_be_absent) for role, part in bot.roles.items()}
     return entrant.composed(**parts)
 
 
-def _all_of_them(errors: Iterable[StartError], advice: str) -> StartError:
+def _combined_error(errors: Iterable[StartError], advice: str) -> StartError:
     return StartError("\n\n".join([*map(str, errors), advice.strip()]))

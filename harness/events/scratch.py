@@ -11,7 +11,7 @@ from harness.bots import reaper
 from harness.bots.sandbox.builds import build_cache
 
 
-class Scratch:
+class ScratchFolder:
     """A reaper removes the folder and its bots' build caches, however the command ends."""
 
     def __init__(self) -> None:

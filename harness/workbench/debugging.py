@@ -8,10 +8,10 @@ from functools import partial
 
 from harness.bots.entrant import Entrant
 from harness.common.errors import InputError
+from harness.common.tasks import run_interruptibly
 from harness.common.text import say
 from harness.config.options import Settings
 from harness.events.confining import is_a_strangers
-from harness.events.engine import see_through
 from harness.workbench.findings import Findings, Replayed, place_of
 from harness.workbench.replayer import DebuggerQuit, Replayer, Sitting
 
@@ -45,7 +45,7 @@ def debug(entrant: Entrant, settings: Settings, found: Findings, sitting_of: Cal
             bot = debugged(entrant, descriptors, () if errors else tuple(each.action for each in decisions))
             replayer = Replayer(bot, settings, partial(_leave_after, decisions[-1].action), is_debugged=True)
             with contextlib.suppress(_Done):
-                see_through(partial(replayer.run, [sitting_of(decisions[0])]))
+                run_interruptibly(partial(replayer.run, [sitting_of(decisions[0])]))
 
 
 class _Done(Exception):

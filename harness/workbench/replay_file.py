@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from harness.common.errors import InputError
+from harness.common.tasks import run_interruptibly
 from harness.config.options import Options
 from harness.events.confining import advice_on_failure, apply_sandbox_options, confined
-from harness.events.engine import see_through
 from harness.events.entries import entry, with_options
-from harness.events.intake import with_zip
-from harness.events.scratch import Scratch
+from harness.events.intake import unpacked_if_zip
+from harness.events.scratch import ScratchFolder
 from harness.events.watcher import Watcher
 from harness.rules import Card, Play
 from harness.solver import require_solver
@@ -43,8 +43,8 @@ def replay_file(
     if selection.needs_solver:
         require_solver()
     settings = options.settings()
-    with contextlib.closing(Scratch()) as scratch, contextlib.closing(watcher):
-        [entrant] = with_options([with_zip(entry(bot), scratch.make).read()], options.option, by_name).values()
+    with contextlib.closing(ScratchFolder()) as scratch, contextlib.closing(watcher):
+        [entrant] = with_options([unpacked_if_zip(entry(bot), scratch.make).read()], options.option, by_name).values()
         scratch.add_caches()
         if entrant.endpoint.needs_whole_deals:
             raise InputError(f"{entrant.name} plays only whole deals of its own choosing, so it cannot replay a file.")
@@ -56,7 +56,7 @@ def replay_file(
         found.records, found.skipped = selection.records, selection.skipped
         cards: _Cards = {}
         replayer = Replayer(entrant, settings, partial(_hear, found, cards, selection.decisions, watcher))
-        see_through(partial(replayer.run, map(sitting_for, selection.groups.values())))
+        run_interruptibly(partial(replayer.run, map(sitting_for, selection.groups.values())))
         found.sort()
         if found.faults and (advice := advice_on_failure(entrant)):
             watcher.say(advice)

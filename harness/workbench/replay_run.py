@@ -14,12 +14,12 @@ from harness.bots.house import SYSTEMS
 from harness.bots.in_process import CLASS
 from harness.bots.specs import logged_entrant
 from harness.common.errors import InputError, nearest
+from harness.common.tasks import run_interruptibly
 from harness.config.options import Options
 from harness.events.confining import advice_on_failure, apply_sandbox_options, confined
-from harness.events.engine import see_through
 from harness.events.entries import entry, with_options
-from harness.events.intake import with_zip
-from harness.events.scratch import Scratch
+from harness.events.intake import unpacked_if_zip
+from harness.events.scratch import ScratchFolder
 from harness.events.watcher import Watcher
 from harness.referee.replay import Recording, logged_recording, with_rubbers
 from harness.rules import Seat
@@ -54,8 +54,8 @@ def replay(
     if options.board is not None and not any(map(wanted, state.deals(tallies, begun=True))):
         noun = UNIT_NOUN[state.run.format]
         raise InputError(f"{name} has no {noun} {options.board} among those played. Give --board one that it has.")
-    with contextlib.closing(Scratch()) as scratch:
-        given = None if bot is None else with_zip(entry(bot), scratch.make).read()
+    with contextlib.closing(ScratchFolder()) as scratch:
+        given = None if bot is None else unpacked_if_zip(entry(bot), scratch.make).read()
         scratch.add_caches()
         entrant = _entrant(state, state.bots[name], given, options, by_name, watcher)
         return _ask_again(state, entrant, tallies, wanted, options, watcher)
@@ -87,7 +87,7 @@ def _ask_again(
         return _sitting(state, name, state.tallies[deal.match - 1], deal.room, [decision.recording])
 
     with contextlib.closing(watcher):
-        see_through(partial(Replayer(entrant, settings, hear).run, _sittings(state, name, tallies, wanted)))
+        run_interruptibly(partial(Replayer(entrant, settings, hear).run, _sittings(state, name, tallies, wanted)))
     found.sort()
     if found.faults and (advice := advice_on_failure(entrant)):
         watcher.say(advice)

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Endpoint, Entrant
-from harness.bots.pool import Keeping
+from harness.bots.pool import KeepAlivePolicy
 from harness.bots.version import Version
 from harness.common.errors import StartError
 from harness.common.text import file_name
@@ -39,7 +39,7 @@ class MatchSetup:
     cards: int
     # Where the bots' output goes.
     outputs: Path
-    keeping: Keeping = Keeping()  # noqa: RUF009 (it is frozen)
+    keep_alive: KeepAlivePolicy = KeepAlivePolicy()  # noqa: RUF009 (it is frozen)
     starts_at_once: int = 8
     # The bots that have forfeited, in whose seats the referee acts.
     absent: frozenset[str] = frozenset()

@@ -82,7 +82,7 @@ class LocalWorker:
         if self._seated == (seating := (match.pairing, match.absent, bool(match.recheck))):
             return
         self._leave_rooms()
-        await self._pool.make_room(match.entrants, match.cards, match.keeping)
+        await self._pool.make_room(match.entrants, match.cards, match.keep_alive)
         self._seated = seating
         for pairing in match.compared or [match.pairing]:
             for name in pairing.rooms:

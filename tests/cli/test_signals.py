@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from harness.events.engine import see_through
+from harness.common.tasks import run_interruptibly
 from harness.runs.state import State
 from tests.support import launch, log_lines, wait_for
 
@@ -22,7 +22,7 @@ def test_a_signal_is_not_lost_while_time_outs_expire():
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            see_through(work)
+            run_interruptibly(work)
     finally:
         signal.signal(signal.SIGINT, usual)
 

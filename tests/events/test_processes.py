@@ -11,7 +11,7 @@ import pytest
 from harness import api
 from harness.bots.connection import start
 from harness.bots.launcher import Launcher
-from harness.bots.pool import Keeping, Pool
+from harness.bots.pool import KeepAlivePolicy, Pool
 from harness.bots.specs import parse_bot
 from harness.common import machine
 from harness.protocol import bot_pb2 as pb
@@ -75,10 +75,10 @@ def test_a_process_that_was_tried_out_has_its_stream_ended_with_its_match(tmp_pa
         async with Launcher() as launcher:
             pool, bot, hello = Pool(launcher), parse_bot("random"), pb.Hello(seat=pb.SEAT_NORTH, scoring=1)
             pool.keep(tried := await start(launcher, bot, hello, 60))
-            await pool.make_room(["random"], 1, Keeping())
+            await pool.make_room(["random"], 1, KeepAlivePolicy())
             assert await pool.take(bot, hello, 1, 60, False, tmp_path / "output") is tried
             pool.keep(tried)
-            await pool.make_room([], 2, Keeping(["random"]))
+            await pool.make_room([], 2, KeepAlivePolicy(["random"]))
             failure = tried.link.failure
             await pool.abort()
             return failure is not None

@@ -6,7 +6,7 @@ import psutil
 
 from harness.bots.connection import hello
 from harness.bots.launcher import Launcher
-from harness.bots.pool import Keeping, Pool
+from harness.bots.pool import KeepAlivePolicy, Pool
 from harness.bots.process_tree import descendants
 from harness.bots.specs import parse_bot
 from harness.common import machine
@@ -31,7 +31,7 @@ def test_a_bot_that_waits_on_a_clock_is_paused_and_then_plays_again(tmp_path):
                 processes.add(connection.launched.process)
                 assert not is_paused(connection)
                 pool.keep(connection)
-                await pool.make_room([], 0, Keeping(["random"], is_paused=True))
+                await pool.make_room([], 0, KeepAlivePolicy(["random"], is_paused=True))
                 wait_for(lambda connection=connection: is_paused(connection))
             await pool.dismiss()
             [process] = processes

@@ -11,7 +11,7 @@ import pytest
 from harness import api
 from harness.common.text import file_names
 from harness.events import intake
-from harness.events.entries import Refused
+from harness.events.entries import SubmissionRefused
 
 TOML = 'name = "rival"\ncommand = ["./run"]\n'
 
@@ -28,7 +28,7 @@ def zipped(path, files):
 
 
 def take(tmp_path, files):
-    return intake.take_in(zipped(tmp_path / "sent.zip", files), "sent", lambda: tmp_path / "home")
+    return intake.copy_submission(zipped(tmp_path / "sent.zip", files), "sent", lambda: tmp_path / "home")
 
 
 @pytest.mark.parametrize("around", ["", "my bot/", "outer\\inner\\"])
@@ -60,7 +60,7 @@ def test_a_zip_opens_however_it_was_made(tmp_path, around):
 def test_a_zip_is_refused_by_name_and_leaves_nothing(tmp_path, monkeypatch, files, words):
     monkeypatch.setattr(intake, "MOST_FILES", 30)
     monkeypatch.setattr(intake, "LARGEST", 1 << 20)
-    with pytest.raises(Refused, match=f"sent.zip is refused: .*{words}"):
+    with pytest.raises(SubmissionRefused, match=f"sent.zip is refused: .*{words}"):
         take(tmp_path, files)
     assert {path.name for path in tmp_path.rglob("*")} <= {"sent.zip", "home"}
 
@@ -73,7 +73,7 @@ def test_twins_are_both_refused_and_other_files_are_named(tmp_path):
     for entry in intake.submissions(sent, lambda: tmp_path / "home", warnings.append):
         try:
             found[os.path.basename(entry.spec)] = entry.read().endpoint.folder.name
-        except Refused as error:
+        except SubmissionRefused as error:
             found[os.path.basename(entry.spec)] = str(error).split(": ")[1][:14]
     twins = "a.py and a.zip"
     assert found == {"a.py": twins, "a.zip": twins, "b c.py": "b_c", "b_c.py": "b_c-2", "bad.zip": "it cannot be u"}
@@ -84,7 +84,7 @@ def test_twins_are_both_refused_and_other_files_are_named(tmp_path):
 def test_empty_folders_are_kept(tmp_path):
     files = {"ann/": "", "ann/bot.py": "", "ann/bin/": "", "ann/logs\\old\\": "", "New folder/": ""}
     unzipped = take(tmp_path, files).endpoint.folder
-    copied = intake.take_in(unzipped, "copy", lambda: tmp_path / "home").endpoint.folder
+    copied = intake.copy_submission(unzipped, "copy", lambda: tmp_path / "home").endpoint.folder
     for folder in (unzipped, copied):
         found = {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_dir()}
         assert found == {"bin", "logs", "logs/old"}
@@ -95,7 +95,7 @@ def test_an_unmarked_name_keeps_its_accents(tmp_path, encoding):
     name = "rémi.py".encode(encoding)
     sent = zipped(tmp_path / "sent.zip", {"x" * len(name): ""})
     sent.write_bytes(sent.read_bytes().replace(b"x" * len(name), name))
-    assert (intake.take_in(sent, "sent", lambda: tmp_path / "home").endpoint.folder / "rémi.py").exists()
+    assert (intake.copy_submission(sent, "sent", lambda: tmp_path / "home").endpoint.folder / "rémi.py").exists()
 
 
 @pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
@@ -103,8 +103,8 @@ def test_a_damaged_zip_is_refused(tmp_path, compression):
     with zipfile.ZipFile(sent := tmp_path / "sent.zip", "w", compression) as archive:
         archive.writestr("x.py", str(list(range(200))))
     sent.write_bytes((data := sent.read_bytes())[:40] + b"\xff" * 20 + data[60:])
-    with pytest.raises(Refused, match="cannot be unpacked"):
-        intake.take_in(sent, "sent", lambda: tmp_path / "home")
+    with pytest.raises(SubmissionRefused, match="cannot be unpacked"):
+        intake.copy_submission(sent, "sent", lambda: tmp_path / "home")
 
 
 def test_a_wrong_bot_toml_is_named_as_it_was_sent(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from harness import api
 from harness.config.options import Options
-from harness.events.intake import take_in
+from harness.events.intake import copy_submission
 from harness.events.plan import plan_match, plan_table, plan_tournament
 from tests.organising.test_intake import zipped
 from tests.support import ROOT
@@ -73,7 +73,7 @@ def unmarked(path, name, encoding, extra=b""):
 def test_names_with_accents_are_those_that_a_program_spells(tmp_path, stored, encoding, meant):
     field = struct.pack("<BI", 1, zlib.crc32(stored.encode(encoding))) + meant.encode()
     extra = struct.pack("<HH", 0x7075, len(field)) + field if encoding == "cp852" else b""
-    entrant = take_in(unmarked(tmp_path / "a.zip", stored, encoding, extra), "a", lambda: tmp_path / "home")
+    entrant = copy_submission(unmarked(tmp_path / "a.zip", stored, encoding, extra), "a", lambda: tmp_path / "home")
     assert (entrant.endpoint.folder / meant).read_text() == "data"
 
 
@@ -85,7 +85,7 @@ def packed(path, name, content, method, stated_size=None):
 
 
 def opened(path, name):
-    return api.open_run(path) if name == "log.jsonl" else take_in(path, "a", lambda: path.parent / "home")
+    return api.open_run(path) if name == "log.jsonl" else copy_submission(path, "a", lambda: path.parent / "home")
 
 
 @pytest.mark.parametrize("name", ["bot.py", "log.jsonl"])
