@@ -82,6 +82,7 @@ def test_what_only_looks_like_a_slip_is_kept(tmp_path, encoding, line_end):
 
 def test_a_name_is_the_same_however_its_accents_are_stored(tmp_path):
     assert bot(tmp_path, COMMAND + 'name = "Zoe\u0308"').name == "Zo\xeb"
+    assert bot(tmp_path, COMMAND + 'name = "My\xa0bot"').name == "My bot"
 
 
 def test_a_bot_toml_is_found_in_any_letter_case(tmp_path):

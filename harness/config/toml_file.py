@@ -109,10 +109,10 @@ def path_mistake(path: str) -> str | None:
 
 
 def _composed(value: Any) -> Any:
-    """Names with one spelling for each accented letter. What follows an = may be a path, which is kept as it is."""
+    """Names with one spelling for a space and for each accented letter. What follows an = may be a path."""
     if isinstance(value, str):
         name, equals, rest = value.partition("=")
-        return normalize("NFC", name) + equals + rest
+        return normalize("NFC", name).replace("\xa0", " ") + equals + rest
     return list(map(_composed, value)) if isinstance(value, list) else value
 
 

@@ -109,10 +109,10 @@ def _unsupported(path: Path, format_name: str) -> InputError:
 
 
 def _cleaned(pieces: Iterable[str]) -> Iterator[str]:
-    """The text with a plain line feed for each line end, and one spelling for each accented letter."""
+    """The text with a plain line feed for each line end, and one spelling for a space and each accented letter."""
     held = ""
     for piece in pieces:
-        text = held + normalize("NFC", _NOISE.sub("", piece))
+        text = held + normalize("NFC", _NOISE.sub("", piece)).replace("\xa0", " ")
         # A line end may lie across two pieces.
         keep = max(len(text.rstrip("\r")), len(text) - 2)
         held = text[keep:]

@@ -82,6 +82,7 @@ PAYER = """
     "arguments",
     [
         ["tournament", "a=payer.py", "b=payer.py", "c=payer.py", "--count", 16, "--jobs", 2],
+        ["compare", "a=payer.py", "b=payer.py", "--option", "a.bold=1", "--count", 30],
     ],
     ids=lambda arguments: arguments[0],
 )

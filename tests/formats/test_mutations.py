@@ -15,7 +15,7 @@ from harness.formats.write_pbn import write_pbn
 from harness.runs.state import State
 from harness.verify.output import open_verifier, write_json, write_text
 from tests.formats.runs import write_run
-from tests.formats.samples import LIN, PBN, saved
+from tests.formats.samples import HANDS, LIN, PBN, edited, saved
 
 PIECES = [
     *(bytes([byte]) for byte in b'[]{}"\\|;%#^=$*+-,.:!? \n\r\x00\xff\x1b0189NESWXT'),
@@ -107,3 +107,18 @@ def test_a_long_run_of_anything_ends(tmp_path, piece):
         LIN.replace("2H", filler),
     ):
         verify_both_ways(saved(tmp_path, text))
+
+
+def test_a_damaged_or_partial_record_gives_only_legal_turns(tmp_path):
+    chance, rounds, turns = random.Random(1), 150, 0
+    partial = edited(PBN, HANDS[0], "KQT.Qx.ATxxx.xxx", HANDS[2], "-", HANDS[3], "-", "H2 HA", "HX HA")
+    link = "handviewer.html?t=<b>a</b>&n=skqthqxdatxxxcxxx&e=s952haj8d7432cak8&a=1d(5+)ppp{a\nb}&p=s2sxsask&b=2"
+    for _ in range(rounds):
+        path = saved(tmp_path, mutated(chance.choice((PBN, LIN, partial, link)).encode(), chance))
+        records = []
+        with contextlib.suppress(InputError):
+            records = list(api.read(path))
+        for turn, choice in (each for record in records for each in record.turns()):
+            assert choice in (turn.legal_calls or turn.legal_cards)
+            turns += 1
+    assert turns > 5 * rounds

@@ -21,6 +21,7 @@ SAVINGS = {
     "no last line end": str.rstrip,
     "ctrl-z": lambda text: text + "\x1a",
     "accents apart": lambda text: text.replace("ë", "e\u0308"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "coloured": lambda text: text.replace("3H", "\x1b[1;31m3H\x1b[0m"),
     "lower case": str.lower,
     "upper case": str.upper,
