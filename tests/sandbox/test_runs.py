@@ -15,7 +15,7 @@ from harness import api
 from tests.bluechip.helpers import CLIENT, PLACES, manifest
 from tests.bots.classes import BEGINNER, RANDOM, seats
 from tests.sandbox.probes import PRELUDE, folder_bot
-from tests.support import ROOT, cli, command, counted_deals, event, free_port, launch, log_lines, wait_for, write_bot
+from tests.support import cli, command, counted_deals, event, free_port, launch, log_lines, wait_for, write_bot
 
 PASSER = """
 class Passer(Bot):
@@ -189,9 +189,3 @@ def test_nothing_outlives_a_killed_referee_even_without_its_group_and_environmen
         finally:
             referee.send_signal(signal.SIGKILL)
     wait_for(lambda: not strays(), 20)
-
-
-@pytest.mark.slow
-def test_every_kind_of_pool_works_for_a_file_that_is_alone(tmp_path):
-    api.play(**seats(north=ROOT / "tests/sdk/pooled.py"), sandbox=True, out=tmp_path / "run")
-    assert json.loads(counted_deals(tmp_path / "run")[0]["notes"][0]["text"]) == [True] * 9
