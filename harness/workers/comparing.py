@@ -1,6 +1,7 @@
 """Plays a slice of a comparison: bids all its boards, and solves or plays only those that can swing."""
 
 import asyncio
+import time
 from collections.abc import Iterator, Sequence
 
 from msgspec import UNSET
@@ -19,6 +20,8 @@ from harness.workers.slices import Emit, Slice
 
 # Boards that are bid before any of them is scored. More would hold more tables in memory, and delay a sequential test.
 _BATCH = 1024
+# How many boards are played out together at first, and the time within which that number may grow.
+_FEW_BOARDS, _QUICK_SECONDS = 8, 2.0
 
 # One board's finished auctions, in the order of the rooms.
 Auctions = Sequence[Table]
@@ -94,7 +97,16 @@ class ComparisonSlice:
         return deal_record(table, room.pairing, room.name, tricks, score_ns, index=1)
 
     async def _play_cards(self, boards: Sequence[Auctions]) -> None:
+        """A few at a time unless the card player is quick, so that boards keep reaching the log."""
         await start_bots(self._match, self._card_rooms)
+        size = max(_FEW_BOARDS, *(player.parallel_turns for each in self._card_rooms for player in each.room.players))
+        while boards:
+            began = time.monotonic()
+            await self._play_together(boards[:size])
+            boards = boards[size:]
+            size *= 4 if time.monotonic() - began < _QUICK_SECONDS else 1
+
+    async def _play_together(self, boards: Sequence[Auctions]) -> None:
         settings, dealing = self._match.settings, self._slice.dealing
         for (pairing, name, room, _), tables in zip(self._card_rooms, zip(*boards, strict=True), strict=True):
             auctions, faults = {table.unit: table for table in tables}, self._faults[pairing.number]
