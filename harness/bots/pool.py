@@ -1,4 +1,4 @@
-"""Where bots wait between a try-out or a match and their next match, so that none is restarted needlessly."""
+"""Keeps bots running between their first start or a match and their next match, to spare restarts."""
 
 import asyncio
 import contextlib
@@ -22,7 +22,7 @@ _USUAL_MEMORY = 200 << 20
 
 @dataclass(frozen=True, slots=True)
 class KeepAlivePolicy:
-    """The entrants whose processes may wait for a later match, the most wanted first. So many jobs do the same."""
+    """Which bots to keep running between matches, in order of priority. `jobs` is how many share the machine."""
 
     names: Sequence[str] = ()
     jobs: int = 1
@@ -31,7 +31,10 @@ class KeepAlivePolicy:
 
 
 class Pool:
-    """A process only ever sits in one seat, and never meets the same cards twice."""
+    """The running bots that have no seat at present.
+
+    A process only ever sits in one seat, and never meets the same cards twice.
+    """
 
     def __init__(self, launcher: Launcher) -> None:
         self.launcher = launcher

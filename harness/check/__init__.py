@@ -1,1 +1,1 @@
-"""The checker of bots."""
+"""`check`: tests that a bot follows the protocol and the rules."""

@@ -1,4 +1,4 @@
-"""What each case does. A case notes what it finds and goes on, unless a request fails as a whole."""
+"""The checker's cases. A case notes what it finds and goes on, unless a request fails as a whole."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ Findings = list[Finding]
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """`run` adds to the findings, and may give a remark."""
+    """One test of a bot. `run` adds to the findings, and may return a remark."""
 
     name: str
     about: str
@@ -204,7 +204,7 @@ async def _findings_of(asking: Awaitable[Findings]) -> Findings:
 async def _attribute_to_rule(
     rule: str, failures: Findings, context: CaseContext, seat: Seat, numbers: Sequence[int]
 ) -> Findings:
-    """The trouble as a breach of that rule, if the bot has none when it plays whole deals one at a time."""
+    """The failures as breaches of that rule, if the bot has none when it plays whole deals one at a time."""
     if not failures or failures[0].rule in ("one-action-a-turn", "clock"):
         return failures
     alone: Findings = []
@@ -238,19 +238,20 @@ def _named(name: str) -> Position:
 
 
 def _several_tables(bot: BotUnderTest) -> int:
+    """The number of tables that the bot accepts. The case does not apply if that is one."""
     if bot.player.max_tables == 1:
         raise DoesNotApply("it accepts one table")
     return bot.player.max_tables
 
 
 def in_running_order(cases: Sequence[Case]) -> list[Case]:
-    """Those that share a process come together, and those that end one last."""
+    """The cases in the order in which they run: those that share a process together, and those that end one last."""
     places = [*(case.place for case in cases if case.place), None]
     return sorted(cases, key=lambda case: places.index(case.place))
 
 
 def all_cases() -> list[Case]:
-    """In the order of a report."""
+    """Every case, in the order of a report."""
     return [
         Case("start", "Listens in time, and answers Hello with Ready", _start, whole_deals=True),
         *(

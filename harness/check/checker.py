@@ -1,4 +1,4 @@
-"""Puts the cases to a bot."""
+"""Chooses the checker's cases, and runs them on one bot."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +23,7 @@ NOT_STARTED = "the bot did not start"
 
 @dataclass(frozen=True, slots=True)
 class BotResults:
-    """`ready` is None if the bot never sent one."""
+    """The results of all the cases for one bot. `ready` is None if the bot never sent one."""
 
     bot: str
     ready: pb.Ready | None

@@ -1,4 +1,4 @@
-"""The process of the bot under test. Cases share it, since a start is slow; there is one, since a bot may be large."""
+"""What the cases of one check share: the settings, and the process of the bot under test."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,7 +18,11 @@ _OPPONENTS = Entrant(name="Équipe 橋", endpoint=Endpoint(spec=""), system="Str
 
 @dataclass(slots=True)
 class CaseContext:
-    """`deals` is the number of random deals for each seat. `ready` is the first that the bot sent."""
+    """Starts the bot for the cases, and keeps one process of it at a time.
+
+    Cases share the process because a start is slow, and there is only one because a bot may be large. `deals` is the
+    number of random deals for each seat. `ready` is the first Ready that the bot sent.
+    """
 
     launcher: Launcher
     entrant: Entrant
@@ -31,17 +35,18 @@ class CaseContext:
     calls: Counter[bool] = field(default_factory=Counter)
 
     async def bot_in_seat(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
+        """The running bot if it has that seat and format, or else a new one."""
         if (bot := self.bot) and bot.is_alive and (bot.seat, bot.format) == (seat, format):
             return bot
         return await self.restart_bot(seat, format)
 
     async def restart_bot(self, seat: Seat = Seat.SOUTH, format: Format = Format.TEAMS) -> BotUnderTest:
-        """A new process in that seat; for a bot at an address, a new stream."""
+        """Starts a new process in that seat; for a bot at an address, a new stream."""
         await self.close()
         return await self.open_stream(seat, format)
 
     async def open_stream(self, seat: Seat, format: Format, running: Launched | None = None) -> BotUnderTest:
-        """A new stream, to the process that is `running` or else to a new one."""
+        """Opens a new stream, to the process that is `running` or else to a new one."""
         connection = await self.connect(seat, format, self.settings, running)
         bot = self.bot = BotUnderTest(connection, seat, format, self.settings, self.seed, self.calls)
         await bot.player.sit_down()

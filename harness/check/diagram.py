@@ -31,7 +31,7 @@ def diagram(position: Position) -> str:
 
 
 def legal(position: Position) -> str:
-    """What the bot could have chosen."""
+    """The legal calls or cards in the position, as text."""
     if play := position.play:
         return " ".join(card.symbol for card in reversed(play.legal_cards))
     calls = position.auction.legal_calls

@@ -34,7 +34,10 @@ _EARLIER_REPORT = rb"(?m)^(Ready: .*|No Ready was received\.)\n.*: \d+ passed, \
 
 
 def check_field(bots: Sequence[object], options: Options, by_name: object, lines: CasePrinter) -> list[Report]:
-    """Where one bot is checked alone, what keeps it from being read or built is an error and not a report."""
+    """Checks the bots, and returns a report for each.
+
+    A bot that cannot be read or built gets a report too, unless it is checked alone: then that is an error.
+    """
     if not bots and options.entries is None:
         raise InputError("Name a bot to check, or a folder of them with --entries DIR.")
     is_alone = len(bots) == 1 and options.entries is None
@@ -133,7 +136,7 @@ def _installed_paths() -> dict[str, str]:
 
 
 def _with_short_paths(bot_results: BotResults, scratch: Path, installed: Mapping[str, str]) -> BotResults:
-    """With paths that start from the entry's own folder, and the installed ones in their short forms."""
+    """The results with paths that start from the entry's own folder, and installed ones in their short forms."""
 
     def hidden(text: str) -> str:
         text = text.replace(f"{scratch}/", "")
@@ -167,6 +170,7 @@ def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Pa
 
 
 def field_table(reports: Sequence[Report], folder: Path) -> str:
+    """A table with a row for each bot's result."""
     rows = [("Bot", "Result", "Passed", "Failed", "Rules broken")]
     for report in reports:
         statuses = [result.status for result in report.bot_results.results]

@@ -41,7 +41,7 @@ Status = Literal["pass", "warn", "fail", "skip"]
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`what` completes a sentence about the bot; `output` is the last that it printed."""
+    """One breach of a rule. `what` completes a sentence about the bot, and `output` is the last that it printed."""
 
     rule: str
     what: str
@@ -64,7 +64,7 @@ class DoesNotApply(Exception):
 
 @dataclass(frozen=True, slots=True)
 class CaseResult:
-    """`remark` is what the case measured, or why it was skipped."""
+    """The result of one case. `remark` is what the case measured, or why it was skipped."""
 
     name: str
     about: str

@@ -42,7 +42,7 @@ class Position:
 
 @cache
 def named_positions() -> dict[str, tuple[str, Position]]:
-    """Each with a line about it."""
+    """The positions of positions.toml by name, each with a line that describes it."""
     cases = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {name: (case["about"], _read(cases.get(case.get("like"), {}) | case)) for name, case in cases.items()}
 

@@ -29,7 +29,7 @@ _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "skip": "cyan"}
 
 @dataclass(frozen=True, slots=True)
 class CasePrinter:
-    """A line for each case as it ends, and at last one for each reason to skip."""
+    """Prints a line for each case as it ends, and at last one for each reason to skip."""
 
     shows_cases: bool
     to_stderr: bool = True
@@ -59,7 +59,7 @@ class CasePrinter:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`command` is the one that ran the check, without its choice of cases or of output."""
+    """One bot's results in each form of output. `command` repeats the check, less its choice of cases and output."""
 
     bot_results: BotResults
     command: Sequence[str]
@@ -67,7 +67,7 @@ class Report:
     advice: str = ""
 
     def detail(self, result: CaseResult) -> str:
-        """All that there is to say of a case. A rule that it broke again and again is shown once."""
+        """The full text for one case. A rule that it broke many times is shown once."""
         if not result.findings:
             return result.remark or result.about
         by_rule: dict[str, list[Finding]] = {}
@@ -175,7 +175,7 @@ class Report:
 
 
 def command_line(bot: str, options: Options) -> list[str]:
-    """With all that bears on the result."""
+    """The words of a command that repeats the check, with every option that bears on the result."""
     words = [
         "bridge-harness",
         "check",

@@ -1,1 +1,1 @@
-"""Events: their plans, and the coordinator that sees them through."""
+"""From a command's options to a finished run: the plan of an event, and the coordinator that plays it."""

@@ -1,4 +1,4 @@
-"""The bots as a caller names them, and the field that comes of that."""
+"""Turns the bots that a caller names, with their options and roles, into entrants."""
 
 import os
 import re
@@ -28,7 +28,10 @@ class SubmissionRefused(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A bot as it was given. It is read later, so that --skip-broken can leave out one whose own files are wrong."""
+    """A bot as it was named, before it is read.
+
+    Reading comes later, so that --skip-broken can leave out a bot whose own files are wrong.
+    """
 
     name: str | None
     spec: str
@@ -38,6 +41,7 @@ class Entry:
     finish: Callable[[Entrant], Entrant] = lambda entrant: entrant
 
     def left_out(self, error: InputError) -> LeftOut:
+        """The log's record of this entry as one that is left out for that error."""
         name, equals, spec = self.spec.partition("=")
         if not equals or re.search("[/:]", name):
             name, spec = Path(self.spec.removesuffix("/bot.toml")).stem, self.spec
@@ -48,6 +52,7 @@ class Entry:
 
 
 def entry(bot: object) -> Entry:
+    """The entry for a spec, a path or a class, or for a pair of a name and one of those."""
     name = None
     if isinstance(bot, tuple | list) and len(bot) == 2 and isinstance(bot[0], str):
         name, bot = str(bot[0]), bot[1]
@@ -67,7 +72,10 @@ def entry(bot: object) -> Entry:
 def with_options(
     entrants: Sequence[Entrant], settings: Sequence[str], by_name: object = None, alias: str = ""
 ) -> dict[str, Entrant]:
-    """Applies each `NAME.KEY=VALUE`, and then the API's options by name."""
+    """The entrants by name, after each `NAME.KEY=VALUE` and then the API's options by name are applied.
+
+    `alias` is another name for the first entrant.
+    """
     whole = {entrant.name: entrant for entrant in entrants}
     named = all_parts(whole) | ({alias: entrants[0]} if alias else {})
     changes: list[tuple[str, Mapping[str, object]]] = []
@@ -91,7 +99,7 @@ def with_options(
 
 
 def compose(entrants: Sequence[Entrant], roles: Mapping[str, Sequence[tuple[str, Entry]]]) -> list[Entrant]:
-    """Applies --cards and --partner."""
+    """The entrants, each with the bots that --cards and --partner give it."""
     named = {entrant.name: entrant for entrant in entrants}
     for role, given in roles.items():
         for name, part in given:
@@ -122,6 +130,7 @@ def take_roles(given: dict[str, Any], base: Path | None = None) -> dict[str, lis
 
 
 def options_by_name(options: object) -> Mapping[str, Mapping[str, object]]:
+    """Checks the API's `options`, which map each bot's name to its own options."""
     if options is None:
         return {}
     if isinstance(options, Mapping) and all(
@@ -132,7 +141,7 @@ def options_by_name(options: object) -> Mapping[str, Mapping[str, object]]:
 
 
 def classes_for(logged_bots: Iterable[BotRecord], bots: Sequence[object]) -> dict[str, Entrant]:
-    """The entrants of a run that those classes stand for, each by its own name or the one that it is given."""
+    """The entrants for those classes when a run is resumed, by the names that they have in its log."""
     found: dict[str, Entrant] = {}
     logged = [bot for each in logged_bots for bot in each.parts if bot.spec.startswith(CLASS)]
     for given in (entry(bot).read() for bot in bots):

@@ -26,6 +26,8 @@ _COMMAND = re.compile(r"(?:[\w-]+=)?cmd: *(?:(?:\{python\}|python3?|node) +)?([\
 
 
 class _Bot(Grants, kw_only=True):
+    """One `[[bot]]` table."""
+
     spec: Annotated[str, Meta(description='a bot, such as "beginner" or "./mybot"')] = ""
     name: Text | None = None
     system: Text = ""
@@ -33,6 +35,7 @@ class _Bot(Grants, kw_only=True):
 
 
 def is_event_file(bot: object, is_alone: bool) -> bool:
+    """Whether an argument of `tournament` names an event file. `is_alone` says that it is the only argument."""
     text = os.fspath(bot) if isinstance(bot, str | os.PathLike) else ""
     name = Path(text).name.rpartition("=")[2]
     # One bot makes no tournament, so a lone Bot.toml is an event's.
@@ -41,7 +44,7 @@ def is_event_file(bot: object, is_alone: bool) -> bool:
 
 
 def read_event(path: Path, needs_bots: bool = True) -> tuple[dict[str, Any], list[Entry]]:
-    """Its options and its bots. Paths in the file start from its folder."""
+    """The file's options and its bots. Paths in the file start from its folder."""
     where, base = str(path), path.absolute().parent
     given = keys_of(read_toml(path), (*declared("tournament"), "bot"), where)
     tables = given.pop("bot", None)
@@ -81,5 +84,6 @@ def _entrant(bot: _Bot, where: str, base: Path, finish: Callable[[Entrant], Entr
 
 
 def _finished(bot: _Bot, grants: dict[str, Any], entrant: Entrant) -> Entrant:
+    """The entrant with what its table adds: options, a system and grants."""
     entrant = entrant.given(fields.as_texts(bot.options))
     return checked(replace(entrant, system=bot.system or entrant.system, grants=grants))

@@ -1,4 +1,4 @@
-"""A new run's folder."""
+"""Chooses and makes a new run's folder."""
 
 import contextlib
 import os
@@ -15,7 +15,10 @@ _RUNS = Path("runs")
 
 
 class RunFolder:
-    """It is made when it is first needed, for its owner alone, because the log gives away the deals to come."""
+    """The folder of a new run, which is made when it is first needed.
+
+    Only its owner can read it, because the log gives away the deals to come.
+    """
 
     def __init__(self, out: str | None, command: str) -> None:
         self._out, self._command = out, command
@@ -26,7 +29,7 @@ class RunFolder:
 
     @property
     def place(self) -> Path:
-        """The folder, or the one in which it will be made."""
+        """The folder or, before it is made, the one in which it will be."""
         return self._made or Path(self._out or _RUNS)
 
     def make(self) -> Path:
@@ -51,11 +54,12 @@ class RunFolder:
         return self._made
 
     def entries(self) -> Path:
+        """The subfolder for copies of submissions."""
         return self.make() / ENTRIES
 
     @contextlib.contextmanager
     def removed_on_failure(self) -> Iterator[None]:
-        """A failure before there is a log takes away what was copied for the run."""
+        """Removes what was made for the run if the block fails before there is a log."""
         try:
             yield
         except BaseException:

@@ -46,7 +46,7 @@ def stem(path: Path) -> str:
 
 
 def unpacked_if_zip(given: Entry, home: Callable[[], Path]) -> Entry:
-    """The entry, to be unpacked if it names a zip."""
+    """The entry, changed to unpack into `home()` when it is read if it names a zip."""
     name, spec = given.name, given.spec
     if not (name or spec.startswith(("cmd:", "/", "./", "../")) or is_zip(str(given.base / os.path.expanduser(spec)))):
         name, spec = spec.partition("=")[::2]
@@ -56,7 +56,7 @@ def unpacked_if_zip(given: Entry, home: Callable[[], Path]) -> Entry:
 
 
 def submissions(folder: Path, home: Callable[[], Path], warn: Callable[[str], None]) -> list[Entry]:
-    """An entry for each, in the order of their names. `home` makes the folder that the copies go into."""
+    """An entry for each submission in the folder, by name. `home` makes the folder that the copies go into."""
     try:
         paths = sorted(path for path in folder.iterdir() if not _is_clutter(path.name) and path.name[0] != ".")
     except OSError as error:
@@ -160,6 +160,7 @@ def _members(archive: zipfile.ZipFile) -> Iterator[_Item]:
 
 
 def _write(found: Iterator[_Item], place: Path) -> None:
+    """Writes a submission's files into `place`, without any folders that merely wrap them. Enforces the limits."""
     items: list[_Item] = []
     # A build may count on an empty one.
     folders: list[_Item] = []

@@ -1,4 +1,4 @@
-"""An event, checked and ready to start: all that can be wrong with the input is found here."""
+"""Checks an event's options and entrants, and makes its plan. All bad input is refused here, before any bot starts."""
 
 import os
 import secrets
@@ -39,7 +39,10 @@ Warn = Callable[[str], None]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
-    """`table` is the four seats of `play`, from North; a match or tournament has none."""
+    """An event that is checked and ready to start.
+
+    `table` is the names in the four seats of `play`, from North. A match or a tournament has none.
+    """
 
     command: str
     entrants: dict[str, Entrant]
@@ -64,6 +67,7 @@ class Plan:
         return swiss_start(names) if options.swiss else round_robin(names, options.cycles, options.gauntlet)
 
     def run(self) -> Run:
+        """The first line of the event's log."""
         options = self.options
         return Run(
             version=COMPARISON_VERSION if self.compared else VERSION,
@@ -109,7 +113,7 @@ def _composed(
 def plan_table(
     bots: Sequence[object], person: Callable[[object], Entrant | None], options: Options, by_name: object, warn: Warn
 ) -> Plan:
-    """A bot that is in several seats is one entrant, with a process in each."""
+    """The plan of `play`. A bot that is in several seats is one entrant, with a process in each."""
     folder = RunFolder(options.out, "play")
     with folder.removed_on_failure():
         seats: list[Entrant] = []
@@ -135,6 +139,7 @@ def _table(seats: Sequence[Entrant], options: Options, by_name: object, folder: 
 
 
 def _stand_ins(seats: Sequence[Entrant], options: Options) -> tuple[Seat, ...]:
+    """The seats of the people who play their partners' contracts under --declare."""
     people = [seat for seat in Seat if seats[seat.index].endpoint.is_person]
     alone = tuple(seat for seat in people if seat.partner not in people)
     if not alone or options.bidding_only:
@@ -196,6 +201,7 @@ def _check_stages(options: Options) -> None:
 def _with_field(
     plan: Plan, entries: list[Entry], roles: Mapping[str, list[tuple[str, Entry]]], by_name: object, warn: Warn
 ) -> Plan:
+    """The plan with its entrants read, and with the options that are for those who play."""
     options = plan.options
     bidders = {name for name, _ in roles.get("cards", ())}
     kept, entrants, left_out = _field(entries, options, bidders, warn)
@@ -218,7 +224,10 @@ def _with_field(
 def _field(
     entries: list[Entry], options: Options, bidders: set[str], warn: Warn
 ) -> tuple[list[Entry], list[Entrant], list[LeftOut]]:
-    """Other bots play the cards of `bidders`, whose fitness is known only once they are composed."""
+    """Reads the entries. Returns those that are kept, their entrants, and those that are left out.
+
+    Other bots play the cards of `bidders`, so it is known only later whether those can play this event.
+    """
     kept, entrants, left_out = [], [], []
     for each in entries:
         try:

@@ -1,4 +1,4 @@
-"""Where zips are unpacked by a command that has no run's folder to keep them in."""
+"""A temporary folder for the zips of a command that has no run's folder."""
 
 import os
 import secrets
@@ -12,14 +12,14 @@ from harness.bots.sandbox.builds import build_cache
 
 
 class ScratchFolder:
-    """A reaper removes the folder and its bots' build caches, however the command ends."""
+    """A temporary folder. A reaper process removes it and its bots' build caches, however the command ends."""
 
     def __init__(self) -> None:
         self.folder = Path(tempfile.gettempdir(), f"bridge-entries-{secrets.token_hex(8)}").resolve()
         self._reaper: subprocess.Popen[bytes] | None = None
 
     def make(self) -> Path:
-        """Most commands need no folder, and so start no reaper."""
+        """Makes the folder, on first use only: most commands need none, and so start no reaper."""
         if self._reaper is None:
             self._reaper = subprocess.Popen(
                 [sys.executable, "-I", "-S", reaper.__file__, self.folder],
@@ -32,7 +32,7 @@ class ScratchFolder:
         return self.folder
 
     def add_caches(self) -> None:
-        """They go by the bot's folder, so no later run could use them."""
+        """Has the reaper remove the bots' build caches too. They are keyed by folder, so no later run can use them."""
         if self._reaper and self._reaper.stdin:
             for cache in map(build_cache, self.folder.glob("*")):
                 self._reaper.stdin.write(f"{os.fsencode(cache).hex()}\n".encode())

@@ -1,1 +1,1 @@
-"""What a seat may see; tables, clocks and faults."""
+"""Plays deals between seated bots: the room that asks them, what a seat may see, clocks and faults."""

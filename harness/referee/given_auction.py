@@ -9,7 +9,7 @@ from harness.rules.dealing import Board, Dealing
 
 
 def given_calls(dealing: Dealing, unit: int, board: Board) -> Iterator[tuple[Call, str]]:
-    """Each call with its explanation: the file's, or else those of four `intermediate`s."""
+    """The calls of a board's auction with their explanations: the file's, or else those of four `intermediate`s."""
     if board.calls:
         yield from board.calls
         return

@@ -1,1 +1,1 @@
-"""What an author does between two matches: asks a bot again, and makes the deals that matter."""
+"""An author's tools besides matches: `replay`, `deal` and `new-bot`."""

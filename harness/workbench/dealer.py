@@ -1,4 +1,4 @@
-"""Deals that meet a condition."""
+"""`deal`: shuffles until enough deals meet a condition."""
 
 import ast
 import hashlib
@@ -21,7 +21,7 @@ _PATIENCE, _LATER_PATIENCE = 1_000_000, 20_000_000
 
 
 class Deals(list[Deal]):
-    """The deals that passed, of the number `tried`. `seed` makes the same again."""
+    """The deals that met the condition, out of `tried`. The same `seed` makes them again."""
 
     def __init__(self, seed: str) -> None:
         self.seed, self.tried = seed, 0
@@ -73,7 +73,7 @@ _HINT = (
 
 
 def _condition(where: object) -> Callable[..., object]:
-    """As a function of the four hands."""
+    """The condition, given as an expression or a function, as a function of the four hands."""
     if where is None:
         return lambda *_: True
     if isinstance(where, str):
