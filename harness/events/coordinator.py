@@ -176,7 +176,7 @@ class Coordinator:
         if self._settings.is_timed:
             slow = {name for name, each in self._measurements.items() if each.seconds > SLOW_START}
             names = [name for name in names if name in slow][:_MOST_SLOW_KEPT]
-        return KeepAlivePolicy(names, max(1, len(self._workers)))
+        return KeepAlivePolicy(names, max(1, len(self._workers)), is_paused=self._settings.is_timed)
 
     async def _play_slice(self, worker: Worker, active: _ActiveMatch) -> None:
         tally, taken = active.tally, active.slicer.take()
