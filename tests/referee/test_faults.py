@@ -1,6 +1,6 @@
 """Misbehaving bots, as real processes. East is the puppet; it calls 1D over North's 1C, and so declares.
 
-test_seat.py has the policy itself.
+test_room.py has the policy itself.
 """
 
 import os
