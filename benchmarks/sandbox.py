@@ -15,7 +15,7 @@ from statistics import median
 import psutil
 
 from benchmarks.timing import HARNESS, REPEATS, show, timed
-from harness.bots.sandbox.backends import SandboxUnavailable, find_backend
+from harness.bots.confinement.backends import SandboxUnavailable, find_backend
 from harness.bots.sandbox.spec import BUBBLEWRAP, LANDLOCK, SANDBOX_VARIABLE
 
 BOT = """\

@@ -1,1 +1,1 @@
-"""Bots as entered, their processes, and the link to each."""
+"""Bots: how they are named, built, confined and started, and the stream to each."""

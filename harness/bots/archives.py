@@ -12,13 +12,13 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from harness.bots.confinement.builder import shown_paths
+from harness.bots.confinement.policy import Refusal
+from harness.bots.confinement.refusals import refuse_leaks
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Endpoint, Entrant
 from harness.bots.fingerprint import source_files
 from harness.bots.house import house_robot
-from harness.bots.sandbox.builder import shown_paths
-from harness.bots.sandbox.confinement import Refusal
-from harness.bots.sandbox.refusals import refuse_leaks
 from harness.bots.version import Version
 from harness.common.errors import InputError, StartError, UserError
 from harness.config.toml_file import read_toml

@@ -38,7 +38,10 @@ def hello(entrant: Entrant, seat: Seat, opponents: Sequence[Entrant], format: Fo
 
 @dataclass(slots=True)
 class Connection:
-    """`launched` is None for a bot with no process. `seconds` is how long it took to be ready."""
+    """A bot in a seat: its process, its stream, and what it answered to Hello.
+
+    `launched` is None for a bot with no process. `seconds` is how long it took to be ready.
+    """
 
     entrant: Entrant
     launched: Launched | None

@@ -1,4 +1,4 @@
-"""The usual kinds of bot: a program that the referee starts, one at an address, and one that is not there."""
+"""The usual kinds of endpoint: a program that the referee starts, an address, and a missing bot."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import UNSET
 
+from harness.bots.confinement.policy import Confinement
 from harness.bots.entrant import Endpoint
 from harness.bots.environments import Environment, Step
 from harness.bots.fingerprint import fingerprint, listing
 from harness.bots.process import EXIT_TIME
 from harness.bots.requirements import Requirements
 from harness.bots.revisions import Revision
-from harness.bots.sandbox.confinement import Confinement
 from harness.bots.version import Version, from_folder
 from harness.common.errors import StartError
 from harness.protocol import DEBUG_VARIABLE
@@ -36,7 +36,10 @@ SCRIPT_COMMAND = ("{python}", "-P", "-u", "-m", "harness.sdk")
 
 @dataclass(frozen=True, kw_only=True)
 class Program(Endpoint):
-    """`command` runs in `folder`, once for each seat. `files` are the files and folders that the bot consists of."""
+    """A bot that the referee starts, with one process for each seat.
+
+    `command` runs in `folder`. `files` are the files and folders that the bot consists of.
+    """
 
     command: tuple[str, ...]
     folder: Path
@@ -191,7 +194,7 @@ class Program(Endpoint):
 
 @dataclass(frozen=True, kw_only=True)
 class Address(Endpoint):
-    """A bot that is already serving."""
+    """A bot that is already serving at a gRPC address."""
 
     address: str
     tls: bool = False
@@ -205,7 +208,7 @@ class Address(Endpoint):
 
 @dataclass(frozen=True, kw_only=True)
 class Absent(Endpoint):
-    """It stands in for a bot that cannot be had, and never starts."""
+    """A placeholder for a bot that is missing or is not needed. It never starts."""
 
     why: str
 

@@ -1,4 +1,4 @@
-"""An entrant is a name in a run. Its endpoint is the way to the bot behind it, of whatever kind."""
+"""Entrants, which are the named bots of a run, and endpoints, which say how each is reached."""
 
 from __future__ import annotations
 
@@ -14,19 +14,22 @@ from harness.rules import Seat
 from harness.runs.lines import BotRecord, role_at
 
 if TYPE_CHECKING:
+    from harness.bots.confinement.policy import Confinement
     from harness.bots.launcher import Launched, Launcher
     from harness.bots.link import Link
-    from harness.bots.sandbox.confinement import Confinement
     from harness.config.options import Options, Settings
     from harness.protocol import bot_pb2 as pb
 
 
 @dataclass(frozen=True, kw_only=True)
 class Endpoint:
-    """`spec` names the bot again from any working directory. A kind overrides only what it has."""
+    """How one kind of bot is started and reached. A subclass overrides only what that kind has.
+
+    `spec` names the bot again from any working directory.
+    """
 
     spec: str
-    # It is not confined, so the referee cannot keep its seats apart or its hands off the deals.
+    # It is not confined, so the referee can neither keep its seats apart nor hide the deals from it.
     trusted: bool = False
     # It is reached from this process alone, so it takes one job and no cluster.
     is_local: bool = False
@@ -95,8 +98,9 @@ class Endpoint:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entrant:
-    """`grants` is what the organiser allows it inside the sandbox, and `times` those that its bot.toml asks for.
+    """A named bot in a run, with its options.
 
+    `grants` is what the organiser allows it inside the sandbox, and `times` the limits that its bot.toml asks for.
     `roles` holds the other bots that it is composed with, as "cards" or "partner". Each is named NAME.ROLE, and has
     the entrant's name as its `team`.
     """

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from harness.bots.fork_server import PLAIN, WITH_SDK
 from harness.bots.supervisor import StartRequest
+from harness.common.errors import UserError
 
 _PYTHON = (sys.executable, "-P", "-u", "-m")
 # What an interpreter, its libraries or gRPC read as they start. None of these holds a secret.
@@ -63,14 +64,23 @@ class ForkServer:
                 self._process.wait(0.5)
             if self._process.returncode is None:
                 raise
-        self._requests.close()
+        if printed := self._stop_server():
+            raise UserError(f"The process that starts bots has failed:\n{printed}")
         self._start_server()
         return self._ask(request)
 
     def close(self) -> None:
         """Waits until the supervisors have ended, which each does once its socket is closed."""
         self._requests.close()
-        self._process.wait()
+        self._process.communicate()
+
+    def _stop_server(self) -> str:
+        """For a server that has died. Gives what it printed, which is nothing if it was killed."""
+        assert self._process.stdout is not None
+        self._requests.close()
+        with self._process.stdout as output:
+            os.set_blocking(output.fileno(), False)
+            return (output.read() or b"").decode(errors="replace").strip() if self._process.returncode > 0 else ""
 
     def _ask(self, request: StartRequest) -> Supervised:
         with contextlib.ExitStack() as undo:
@@ -110,5 +120,3 @@ class ForkServer:
                 env=env,
                 start_new_session=True,
             )
-        assert self._process.stdout is not None
-        self._process.stdout.close()

@@ -30,6 +30,8 @@ _entered: WeakValueDictionary[str, type[Bot]] = WeakValueDictionary()
 
 @dataclass(frozen=True, kw_only=True)
 class InProcess(Endpoint):
+    """A class that was given to the API. It runs on threads of the referee's own process."""
+
     bot: type[Bot]
     trusted: bool = True
     is_local: bool = True
@@ -141,7 +143,7 @@ class _ThreadLink(Link):
 
 @dataclass(frozen=True, kw_only=True)
 class Person(Endpoint):
-    """`answer` is the table in the browser: it takes an encoded request, and gives the response."""
+    """A person at the table in the browser. `answer` takes an encoded request, and gives the response."""
 
     answer: Callable[[bytes], Awaitable[bytes]]
     spec: str = HUMAN
@@ -153,6 +155,8 @@ class Person(Endpoint):
 
 
 class _TaskLink(Link):
+    """A link whose answers come from a coroutine."""
+
     def __init__(self, answer: Callable[[bytes], Awaitable[bytes]]) -> None:
         super().__init__()
         self._answer = answer

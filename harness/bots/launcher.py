@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from harness.bots.confinement import builds
+from harness.bots.confinement.advice import trust_advice
+from harness.bots.confinement.builder import Prepared, SandboxBuilder, shown_paths
+from harness.bots.confinement.policy import Refusal
+from harness.bots.confinement.runnable import Runnable
 from harness.bots.forks import ForkServer, can_run_in_fork
 from harness.bots.ports import place_for_sockets, reserve_port
 from harness.bots.process import CLOSING_TIME, Process, StartFailure
 from harness.bots.reaper import remove_folder
-from harness.bots.runnable import Runnable
-from harness.bots.sandbox import builds
-from harness.bots.sandbox.advice import trust_advice
-from harness.bots.sandbox.builder import Prepared, SandboxBuilder, shown_paths
-from harness.bots.sandbox.confinement import Refusal
 from harness.bots.supervisor import CONFINING, StartRequest
 from harness.common.errors import StartError, UserError
 from harness.protocol import ADDRESS_VARIABLE, REPORT_FILES_VARIABLE, WATCH_STDIN_VARIABLE
@@ -76,7 +76,7 @@ class Launched:
 
 
 class Launcher:
-    """Use it with `async with`; leaving kills whatever it started."""
+    """Builds and starts bots. Use it with `async with`; leaving kills whatever it started."""
 
     def __init__(self) -> None:
         self._running: set[Process] = set()

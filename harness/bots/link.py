@@ -11,7 +11,7 @@ LARGEST_RESPONSE = 16 << 20
 
 
 class LinkError(Exception):
-    """The stream is of no more use. `kind` is the kind of fault; the message completes "The bot ..."."""
+    """A stream has failed for good. `kind` is the kind of fault; the message completes "The bot ..."."""
 
     def __init__(self, kind: str, detail: str) -> None:
         super().__init__(detail)
@@ -19,7 +19,7 @@ class LinkError(Exception):
 
 
 class Link:
-    """A kind of link writes requests in its own way, and calls `_hear` with each response."""
+    """One stream to a bot. A subclass writes requests in its own way, and calls `_hear` with each response."""
 
     # What listens is an adapter of ours, and says nothing of the bot.
     is_adapted = False
@@ -87,6 +87,8 @@ class Link:
 
 
 class GrpcLink(Link):
+    """A stream to a bot's gRPC server."""
+
     def __init__(self, address: str, tls: bool = False) -> None:
         import grpc
 

@@ -27,6 +27,8 @@ _Writable = Annotated[
 
 
 class _Manifest(Switches, frozen=True, kw_only=True):
+    """The keys of a `bot.toml`."""
+
     name: Text | None = None
     protocol: Literal["grpc", "bluechip"] = "grpc"
     build: Words = ()

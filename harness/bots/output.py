@@ -1,4 +1,4 @@
-"""What a bot prints. It is kept for people, and never read as an answer."""
+"""What a bot prints. It is saved for people to read, and never taken as an answer."""
 
 import contextlib
 import os

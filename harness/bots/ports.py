@@ -1,4 +1,4 @@
-"""Where bots listen: a folder for their sockets, or loopback ports."""
+"""Addresses for bots to listen on: a folder for their sockets, or loopback ports."""
 
 import re
 import socket

@@ -28,8 +28,9 @@ class StartFailure(NamedTuple):
 
 
 class Process:
-    """`ended` resolves to the exit status, once the bot's children are dead too and its output is read.
+    """One running bot or build, with its children.
 
+    `ended` resolves to the exit status, once the bot's children are dead too and its output is read.
     `pid` is the supervisor's id. `socket_link` appears once a confined bot listens, and leads to its socket.
     """
 

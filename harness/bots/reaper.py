@@ -14,13 +14,18 @@ from itertools import chain
 def remove_folder(folder: str) -> None:
     import shutil
 
-    # A bot may leave folders that even their owner cannot write to, as Go's builds do.
-    for parent, names, _ in chain([("", [folder], None)], os.walk(folder)):
-        for name in names:
-            if not os.path.islink(path := os.path.join(parent, name)):
-                with contextlib.suppress(OSError):
-                    os.chmod(path, 0o700)
-    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        # A bot may leave folders that even their owner cannot write to, as Go's builds do.
+        for parent, names, _ in chain([("", [folder], None)], os.walk(folder)):
+            for name in names:
+                if not os.path.islink(path := os.path.join(parent, name)):
+                    with contextlib.suppress(OSError):
+                        os.chmod(path, 0o700)
+        shutil.rmtree(folder, ignore_errors=True)
+    except RecursionError:  # Or folders that are nested more deeply than Python 3.11 can follow.
+        import subprocess
+
+        subprocess.run(["/bin/rm", "-rf", "--", folder], capture_output=True)
 
 
 def watch(folder: str) -> None:

@@ -6,8 +6,10 @@ from time import monotonic
 
 
 class Stopwatch:
-    """Counts in short ticks. A tick that comes late means that the referee was busy, stopped or starved of
-    processor time, and counts no more than a prompt one. `expire` is called once the limit is counted.
+    """A clock that leaves out the referee's own delays. It calls `expire` once the limit is reached.
+
+    It counts in short ticks. A tick that comes late means that the referee was busy, stopped or starved of processor
+    time, and counts no more than a prompt one.
     """
 
     __slots__ = ("_counted", "_expire", "_is_running", "_last", "_limit", "_tick", "_timer")

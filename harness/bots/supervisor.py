@@ -46,6 +46,8 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StartRequest:
+    """What a supervisor is to run, and in which sandbox."""
+
     words: tuple[str, ...]
     folder: str
     # The whole environment.
@@ -78,7 +80,7 @@ def supervise(descriptors: Sequence[int]) -> StartRequest:
             linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
         sandbox = _make_sandbox(request.sandbox, request.place) if request.sandbox else None
         step = RUNNING
-        failures, failure = os.pipe()
+        failures, failure = _private_pipe()
         pid = os.fork()
     except OSError as error:
         _finish(referee, status=1, failure=_failure(step, error))
@@ -87,7 +89,9 @@ def supervise(descriptors: Sequence[int]) -> StartRequest:
         os.close(failures)
         _become_bot(request, sandbox, descriptors[1:], failure)
         return request
-    os.dup2(descriptors[2], 2)  # A fault of the supervisor's own shows in the bot's output.
+    # A fault of the supervisor's own shows in the bot's output. The server's pipe would be common to all the seats.
+    for standard in (0, 1, 2):
+        os.dup2(descriptors[2], standard)
     for descriptor in (failure, *descriptors[2:]):
         os.close(descriptor)
     watch = _Watch(referee, request, sandbox, pid, descriptors[1])
@@ -174,7 +178,7 @@ class _Watch:
 
     def until_exit(self) -> int:
         """Gives the bot's exit status."""
-        woken, wake = os.pipe()
+        woken, wake = _private_pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -232,8 +236,10 @@ class _Watch:
             is_awaited = self._socket is None and not self._spec.for_build
             self._next_search = now + (min(0.005 + (now - self._began) / 20, 0.1) if is_awaited else _LONGEST_PAUSE)
         if now >= self._next_measure:
+            # A build may have thousands of scratch files to count, and has a cap that is far away.
+            longest = _LONGEST_PAUSE * (5 if self._spec.for_build else 1)
             room = self._measure(sandbox, self._spec.memory)
-            self._next_measure = now + min(max(room / _FASTEST_GROWTH, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+            self._next_measure = now + min(max(room / _FASTEST_GROWTH, _SHORTEST_PAUSE), longest)
             if self._socket is not None:
                 self._next_search = self._next_measure
         return min(self._next_search, self._next_measure) - now
@@ -274,6 +280,12 @@ def _kill_descendants() -> None:
             os.wait()
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
+
+
+def _private_pipe() -> tuple[int, int]:
+    """A pair of sockets, because a bot could open a pipe anew through /proc."""
+    one, other = socket.socketpair()
+    return one.detach(), other.detach()
 
 
 def _failure(step: str, error: OSError) -> tuple[str, int, str]:

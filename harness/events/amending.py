@@ -10,11 +10,11 @@ from pathlib import Path
 
 from msgspec import UNSET
 
+from harness.bots.confinement.grants import default_memory
 from harness.bots.entrant import Entrant
 from harness.bots.house import SYSTEMS
 from harness.bots.launcher import Launcher
 from harness.bots.reaper import remove_folder
-from harness.bots.sandbox.grants import default_memory
 from harness.bots.specs import logged_entrant
 from harness.common.errors import InputError, UserError
 from harness.common.tasks import run_interruptibly

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec import structs
 
+from harness.bots.confinement.advice import trust_advice
+from harness.bots.confinement.backends import SandboxUnavailable, chosen_in_environment, find_backend
+from harness.bots.confinement.builder import shown_paths
+from harness.bots.confinement.grants import default_memory, memory_in_bytes
+from harness.bots.confinement.policy import Confinement
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Endpoint, Entrant, all_parts
-from harness.bots.sandbox.advice import trust_advice
-from harness.bots.sandbox.backends import SandboxUnavailable, chosen_in_environment, find_backend
-from harness.bots.sandbox.builder import shown_paths
-from harness.bots.sandbox.confinement import Confinement
-from harness.bots.sandbox.grants import default_memory, memory_in_bytes
 from harness.common.errors import InputError, nearest
 from harness.config.options import Options, Settings
 from harness.runs.log import Log

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from harness.bots.confinement.grants import Grants, as_logged, memory_in_bytes
 from harness.bots.entrant import Entrant
-from harness.bots.sandbox.grants import Grants, as_logged, memory_in_bytes
 from harness.bots.specs import checked, parse_bot, parse_spec
 from harness.common.errors import InputError
 from harness.config import fields

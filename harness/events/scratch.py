@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from harness.bots import reaper
-from harness.bots.sandbox.builds import build_cache
+from harness.bots.confinement.builds import build_cache
 
 
 class ScratchFolder:

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from harness.bots.sandbox.advice import trust_advice
+from harness.bots.confinement.advice import trust_advice
 from harness.common.text import plural, say
 from harness.config.options import Options
 from harness.events.watcher import Watcher

@@ -13,9 +13,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.bots.archives import unpack
+from harness.bots.confinement.builds import BUILDS_VARIABLE
 from harness.bots.entrant import Entrant, with_parts
 from harness.bots.reaper import remove_folder
-from harness.bots.sandbox.builds import BUILDS_VARIABLE
 from harness.common.errors import UserError
 from harness.solver import require_solver
 from harness.workers.local import LocalWorkerGroup, open_local_workers

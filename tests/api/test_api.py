@@ -41,8 +41,7 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd, monkeypatch):
-    monkeypatch.delenv("BRIDGE_HARNESS_SANDBOX")
+def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd):
     (tmp_path / "chancer.py").write_text(CHANCER)
     exec(CHANCER, names := {"__name__": "notebook"})
     common = {"count": 6, "seed": 7, "options": {"mine": {"say": 1.5}}, "progress": False}
@@ -53,7 +52,7 @@ def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd, monkeypatch)
     assert [bot["trusted"] for run in (here, there) for bot in log_lines(run.folder)[0]["bots"]] == [
         True,
         True,
-        False,
+        os.environ["BRIDGE_HARNESS_SANDBOX"] == "off",
         True,
     ]
     assert here.to_json() == json.loads(cli("resume", here.folder, "--json").stdout)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import api
-from harness.bots.bluechip import client, signals
+from harness.bots.bluechip import client, control
 from harness.bots.bluechip.switches import Switches
 from tests.bluechip.helpers import CLIENT, PLACES, manifest
 from tests.bluechip.test_quirks import Referee
@@ -27,7 +27,7 @@ def temporary(here, monkeypatch):
 
 
 def test_a_client_that_stays_on_is_asked_to_go_and_then_made_to(temporary, monkeypatch, left_running):
-    monkeypatch.setattr(signals, "LEAVING_TIME", 0.3)
+    monkeypatch.setattr(control, "LEAVING_TIME", 0.3)
     monkeypatch.setattr(client, "TERMINATION_TIME", 1)
     stays = "(trap 'sleep 0.1; touch asked' TERM; touch $TMPDIR/model; while :; do sleep 0.05; done) & \"$@\"; wait"
     referee = Referee(behind(stays), Switches())

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from harness.bots.bluechip import session, signals
+from harness.bots.bluechip import control, session
 from harness.bots.bluechip.adapter import Adapter
 from harness.bots.bluechip.switches import Switches
 from harness.protocol import bot_pb2 as pb
@@ -41,11 +41,11 @@ class Referee:
 
     def ask(self, kind, item):
         response = self.adapter.answer(view.request(kind, [item]))
-        if response == signals.NEEDS_CLIENT:
+        if response == control.NEEDS_CLIENT:
             self.restarts += 1
             self.adapter.answer(HELLO)
             return self.ask(kind, item)
-        if response.startswith(signals.GONE):
+        if response.startswith(control.CLIENT_LOST):
             raise ConnectionError(response.decode())
         return response
 

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import api
-from harness.bots.sandbox.backends import SandboxUnavailable
+from harness.bots.confinement.backends import SandboxUnavailable
 from harness.bots.sandbox.spec import SANDBOX_VARIABLE, Backend
 from harness.common.errors import InputError
 from harness.events import confining

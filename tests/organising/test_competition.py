@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from harness import api
-from harness.bots.sandbox.builds import build_cache
+from harness.bots.confinement.builds import build_cache
 from tests.organising.test_intake import zipped
 from tests.support import cli, launch, log_lines, wait_for
 

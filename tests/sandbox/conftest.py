@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from harness.bots.sandbox.backends import SandboxUnavailable, find_backend
+from harness.bots.confinement.backends import SandboxUnavailable, find_backend
 from harness.bots.sandbox.spec import SANDBOX_VARIABLE
 
 
@@ -28,5 +28,5 @@ def every_kernel(request, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def any_backend(tmp_path_factory, monkeypatch):
-    choose("on", monkeypatch)
+    choose(os.environ[SANDBOX_VARIABLE].replace("off", "on"), monkeypatch)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))

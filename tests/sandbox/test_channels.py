@@ -38,6 +38,11 @@ def partner():
 def in_files(folder):
     return lambda: Path(folder, key).touch(), lambda: os.path.exists(Path(folder, key))
 
+def parents_pipes():
+    own = {os.fstat(standard).st_ino for standard in (0, 1)}
+    paths = (f"/proc/{os.getppid()}/fd/{number}" for number in range(16))
+    return [path for path in paths if Path(path).is_fifo() and os.stat(path).st_ino not in own]
+
 def is_locked():
     return fcntl.fcntl(book, fcntl.F_GETLK, struct.pack("h30x", fcntl.F_WRLCK))[0] != fcntl.F_UNLCK
 
@@ -80,6 +85,10 @@ CHANNELS = {
         lambda: Path(f"/proc/{partner()}/comm").read_text().strip() == key[:15],
     ),
     "a process's folder": (lambda: None, lambda: os.stat(f"/proc/{partner()}/task").st_nlink > 0),
+    "a pipe of the supervisor's": (
+        lambda: [can(Path(path).write_text, "AKQ") for path in parents_pipes()],
+        lambda: any(can(lambda: os.read(os.open(path, os.O_NONBLOCK), 3)) for path in parents_pipes()),
+    ),
     "a signal": (lambda: None, lambda: can(os.kill, partner(), signal.SIGCONT)),
     "a priority": (lambda: os.nice(19), lambda: os.getpriority(os.PRIO_PROCESS, partner()) == 19),
     "a limit": (
@@ -104,8 +113,10 @@ else:
     tell({name: heard(listener) for name, (_, listener) in CHANNELS.items()})
 sys.stdin.read()
 '''
-# These need a file system that has them.
+# These need a file system or a kernel that has them.
 OPTIONAL = {"the time of a read", "an attribute", "a message queue"}
+# No supervisor has one, confined or not.
+OPTIONAL.add("a pipe of the supervisor's")
 
 
 def channels_open(folder, confine):

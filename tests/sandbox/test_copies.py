@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from harness.bots.sandbox import copies, runtimes
+from harness.bots.confinement import copies, runtimes
 from harness.common.errors import InputError, StartError
 from tests.sandbox.probes import ask, end_of, folder_bot, inside, launch, told, with_launcher
 

@@ -9,7 +9,7 @@ import sysconfig
 import pytest
 
 from harness import api
-from harness.bots.sandbox import view
+from harness.bots.confinement import view
 from harness.bots.specs import parse_bot
 from harness.common.errors import StartError
 from tests.bots.classes import RANDOM, seats

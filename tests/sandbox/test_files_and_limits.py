@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.bots.confinement import runtimes
 from harness.bots.endpoints import Program
 from harness.bots.forks import start_variables
 from harness.bots.process_tree import descendants
-from harness.bots.sandbox import runtimes
 from harness.bots.specs import parse_bot
 from harness.common.errors import StartError
 from tests.sandbox.probes import PRELUDE, altered, ask, end_of, folder_bot, inside, launch, told, with_launcher
@@ -287,3 +287,15 @@ def test_a_build_borrows_packages_but_cannot_change_them_or_read_the_tokens_besi
     """
     bot = folder_bot(tmp_path / "bot", source, 'build = ["{python}", "-S", "main.py", "build"]')
     assert ask(inside(bot)) == [[True, False, False], [False]]
+
+
+def test_folders_nested_too_deeply_for_python_are_removed(tmp_path):
+    source = "os.chdir(os.environ['TMPDIR']); [(os.mkdir('d'), os.chdir('d')) for _ in range(1100)]; tell(0)"
+    bot = inside(folder_bot(tmp_path / "bot", source))
+
+    async def work(launcher):
+        await told(process := launch(launcher, bot).process)
+        await process.wait()
+        return os.listdir(launcher.folder)
+
+    assert with_launcher(work) == []

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from harness import api
-from harness.bots.sandbox.backends import find_backend
+from harness.bots.confinement.backends import find_backend
 from harness.bots.specs import parse_bot
 from harness.common.errors import InputError, StartError
 from harness.events.event_file import read_event

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from harness import api
+from harness.bots.confinement.builds import build_cache
 from harness.bots.manifest import read_manifest
-from harness.bots.sandbox.builds import build_cache
 from harness.workbench.starters import DECISIONS
 from tests.bots.classes import RANDOM
 from tests.starters.test_starters import assert_both_rooms_play_alike, project  # noqa: F401

@@ -14,7 +14,8 @@ from tests.support import command, counted_deals
 TOOLS = {"python": [], "go": ["go"], "node": ["node", "npm"], "java": ["java", "mvn"], "rust": ["cargo"]}
 TOOLS["cpp"] = ["cmake", "c++", "grpc_cpp_plugin"]
 # One worker has them all, since they share the projects. A first build fetches and compiles gRPC.
-pytestmark = [pytest.mark.xdist_group("starters"), pytest.mark.timeout(1200)]
+# They build with this machine's caches. tests/sandbox builds them confined.
+pytestmark = [pytest.mark.xdist_group("starters"), pytest.mark.timeout(1200), pytest.mark.unconfined]
 # A line of each starter's decisions, and a mistake to put in its place.
 MISTAKES = {
     "python": ("bits = roll(turn)", "bits = turn.legal_calls[99]", "IndexError"),

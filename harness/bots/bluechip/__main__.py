@@ -1,4 +1,4 @@
-"""The adapter's process: `SWITCHES [CLIENT ...]`, as `entry` words them."""
+"""The adapter's process. Its arguments are the switches as JSON, and then the client's command."""
 
 import atexit
 import json

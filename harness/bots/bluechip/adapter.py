@@ -10,11 +10,11 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from harness.bots.bluechip import cues, lines, signals
-from harness.bots.bluechip.door import Door
-from harness.bots.bluechip.session import OutOfStep, Session
+from harness.bots.bluechip import control, lines, messages
+from harness.bots.bluechip.line_socket import ClientLost, decoded, trace
+from harness.bots.bluechip.listener import Listener
+from harness.bots.bluechip.session import ProtocolError, Session
 from harness.bots.bluechip.switches import Switches
-from harness.bots.bluechip.wire import Gone, decoded, trace
 from harness.protocol import bot_pb2 as pb
 from harness.protocol import codes
 from harness.rules import Call, Card, Side
@@ -24,10 +24,12 @@ _DEFAULT_NOTE = "A default action: after its fault, the Blue Chip client cannot 
 
 
 class Adapter:
+    """Translates between one stream of the referee's and one Blue Chip client."""
+
     def __init__(self, command: Sequence[str], switches: Switches, only_bids: bool = False) -> None:
         self._only_bids = only_bids
         self._command, self._switches = command, switches
-        self._door: Door | None = None
+        self._listener: Listener | None = None
         self._session: Session | None = None
         self._clock = math.inf
         # The id of the deal that the client is in, and the number of its actions so far.
@@ -51,30 +53,32 @@ class Adapter:
                     return _actions([self._act(Turn(turn), deadline) for turn in request.turns.turns])
                 case "updates":
                     return self._hear_all([Update(update) for update in request.updates.updates], deadline)
-        except Gone as gone:
-            what = self._door.explain(gone) if self._door else str(gone)
+        except ClientLost as lost:
+            what = self._listener.explain(lost) if self._listener else str(lost)
             if self._just_timed:
                 what += " after the Timing line. If it cannot read that line, add timing = false to its bot.toml"
-            return signals.GONE + what.encode(errors="replace")
+            return control.CLIENT_LOST + what.encode(errors="replace")
         return b""
 
     def close(self) -> None:
         with self._closing:
-            if self._door is not None:
-                self._door.close()
+            if self._listener is not None:
+                self._listener.close()
                 self._dismiss(is_between_deals=self._place is None)
-                self._door.wait_until_clear()
+                self._listener.wait_for_cleanup()
 
     def _greet(self, hello: pb.Hello) -> pb.Ready:
         # The first Hello may be a try-out, for which nobody should have to start a client by hand.
-        needs_client = self._door is not None or bool(self._command)
+        needs_client = self._listener is not None or bool(self._command)
         self._clock = hello.move_time_ms / 1000 or math.inf
-        if self._door is None:
-            self._door = Door(self._command, self._switches, codes.SEAT[hello.seat], hello.team, hello.opponents)
+        if self._listener is None:
+            self._listener = Listener(
+                self._command, self._switches, codes.SEAT[hello.seat], hello.team, hello.opponents
+            )
         if needs_client and self._session is None:
-            self._session = self._door.admit()
+            self._session = self._listener.admit()
         return pb.Ready(
-            name="Blue Chip client" if self._command else self._door.address,
+            name="Blue Chip client" if self._command else self._listener.address,
             max_tables=1,
             parallel_turns=1,
             subscription=pb.SUBSCRIPTION_EVERY_ACTION,
@@ -87,10 +91,10 @@ class Adapter:
                 self._give_up("The deal was abandoned.")
             if update.action_number == 0 and self._session is None:
                 # The link sends the request again; its earlier updates are then of a deal that the client is not in.
-                return signals.NEEDS_CLIENT
+                return control.NEEDS_CLIENT
             try:
                 self._hear(update, deadline)
-            except OutOfStep as error:
+            except ProtocolError as error:
                 self._give_up(str(error))
                 errors.append(pb.Action(error=str(error)))
         return _actions(errors[:1]) if errors else b""
@@ -106,14 +110,14 @@ class Adapter:
         elif self._is_replaced(update):
             return self._give_up("The referee has acted in its place.")
         else:
-            side, seconds = cues.latest(update)[0].side, time.monotonic() - self._last_action
+            side, seconds = messages.latest(update)[0].side, time.monotonic() - self._last_action
             self._this_board[side] += seconds
             self._total[side] += seconds
         self._place, self._chosen, self._last_action = (update.deal_id, number), None, time.monotonic()
         session.dummy = update.contract.dummy if update.contract else None
         is_over = update.score_north_south is not None or (self._only_bids and update.contract is not None)
-        is_asked_next = not is_over and cues.is_asked_next(update)
-        session.queue(cues.cues(update, self._switches.alerts, is_asked_next))
+        is_asked_next = not is_over and messages.is_asked_next(update)
+        session.queue(messages.messages_for(update, self._switches.alerts, is_asked_next))
         # The line that sets it thinking is kept for its turn, so that it thinks on its own clock.
         session.flush(deadline, keep=is_asked_next)
         self._just_timed = False
@@ -123,8 +127,8 @@ class Adapter:
             self._end_deal(session, update, deadline)
 
     def _is_replaced(self, update: Update) -> bool:
-        hand, choice = cues.latest(update)
-        differs = cues.chooser(update, hand) is update.seat and choice is not self._chosen
+        hand, choice = messages.latest(update)
+        differs = messages.chooser(update, hand) is update.seat and choice is not self._chosen
         return differs or bool(update.fault) or self._place != (update.deal_id, update.action_number - 1)
 
     def _end_deal(self, session: Session, update: Update, deadline: float) -> None:
@@ -132,7 +136,7 @@ class Adapter:
             return self._give_up("No cards are played.")
         self._place = None
         if self._switches.timing:
-            session.queue([cues.Cue(lines.timing(self._this_board, self._total))])
+            session.queue([messages.Message(lines.timing(self._this_board, self._total))])
             session.flush(deadline)
             self._just_timed = True
 
@@ -141,13 +145,13 @@ class Adapter:
             return _action((turn.legal_calls or turn.legal_cards)[0], note=_DEFAULT_NOTE)
         try:
             self._session.flush(deadline)
-            acts = self._session.choice(turn)
-        except OutOfStep as error:
+            action = self._session.choice(turn)
+        except ProtocolError as error:
             self._give_up(str(error))
             return pb.Action(error=str(error))
-        assert acts.choice is not None
-        self._chosen = acts.choice
-        return _action(acts.choice, decoded(acts.explanation))
+        assert action.choice is not None
+        self._chosen = action.choice
+        return _action(action.choice, decoded(action.explanation))
 
     def _give_up(self, why: str) -> None:
         trace(f"{why} The client cannot follow this deal, and starts afresh for the next.")
@@ -155,13 +159,13 @@ class Adapter:
 
     def _dismiss(self, is_between_deals: bool) -> None:
         session, self._session, self._place, self._just_timed = self._session, None, None, False
-        assert self._door is not None
+        assert self._listener is not None
         if not is_between_deals:
             # First, or its output would end in its complaint about a line that it did not expect.
-            self._door.stop_client()
+            self._listener.stop_client()
         if session is not None:
             session.end()
-        self._door.stop_client(signals.LEAVING_TIME if session else 0)
+        self._listener.stop_client(control.LEAVING_TIME if session else 0)
 
 
 def _action(choice: Call | Card, explanation: str = "", note: str = "") -> pb.Action:

@@ -1,4 +1,4 @@
-"""A client's process, from the adapter's start of it to the removal of its temporary files."""
+"""The process of a Blue Chip client that the adapter starts."""
 
 import contextlib
 import os
@@ -8,13 +8,15 @@ import tempfile
 import time
 from collections.abc import Sequence
 
-from harness.bots.bluechip.signals import CHOSEN_TMPDIR, TERMINATION_TIME
+from harness.bots.bluechip.control import CHOSEN_TMPDIR, TERMINATION_TIME
 from harness.bots.process_tree import send_signal
 from harness.bots.reaper import remove_folder
 from harness.protocol import ADDRESS_VARIABLE, WATCH_STDIN_VARIABLE
 
 
 class Client:
+    """A running client, with a process group and a temporary folder of its own."""
+
     def __init__(self, words: Sequence[str]) -> None:
         """Raises OSError if the program cannot be run."""
         # Not the adapter's own, in which the files of clients that were started afresh would pile up.
@@ -45,7 +47,7 @@ class Client:
         """Its children too, since the program may be behind a script."""
         send_signal(-self._process.pid, signal.SIGTERM)
 
-    def clear_away(self) -> None:
+    def clean_up(self) -> None:
         """Gives it time to act on `terminate`, and then leaves nothing of it."""
         deadline = time.monotonic() + TERMINATION_TIME
         self.has_ended(TERMINATION_TIME)

@@ -1,4 +1,4 @@
-"""How a Blue Chip client is entered: from its `bot.toml` to the adapter's command."""
+"""The endpoint for a Blue Chip client, made from its `bot.toml`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from harness.bots.bluechip.signals import CHOSEN_TMPDIR, LEAVING_TIME, TERMINATION_TIME
+from harness.bots.bluechip.control import CHOSEN_TMPDIR, LEAVING_TIME, TERMINATION_TIME
 from harness.bots.bluechip.switches import Switches
 from harness.bots.endpoints import Program
 from harness.common.errors import InputError
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class BlueChip(Program):
-    """`command` is the client's, which the adapter starts; with none, a person starts the client."""
+    """A Blue Chip client, seated through an adapter process.
+
+    `command` is the client's, which the adapter starts. With none, a person starts the client.
+    """
 
     # Those that differ from the usual.
     switches: Mapping[str, Any]

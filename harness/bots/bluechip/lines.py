@@ -34,7 +34,7 @@ _EXPLAINED = re.compile(r"\W*(alert|infos?)\b[ .:!]*(.*)", _FLAGS)
 
 @dataclass(frozen=True, slots=True)
 class Connecting:
-    """`seat` is None for ANYPL."""
+    """A client's first line, which asks for a seat. `seat` is None for ANYPL."""
 
     team: str
     seat: Seat | None
@@ -51,8 +51,8 @@ class Ready:
 
 
 @dataclass(frozen=True, slots=True)
-class Acts:
-    """`seat` is None for `Dummy`, and `choice` for a call or card that cannot be read."""
+class ClientAction:
+    """A client's call or card. `seat` is None for `Dummy`, and `choice` is None if it cannot be read."""
 
     line: str
     seat: Seat | None
@@ -60,7 +60,7 @@ class Acts:
     explanation: str = ""
 
 
-Heard = Connecting | Ready | Acts | Literal["abort"] | None
+Heard = Connecting | Ready | ClientAction | Literal["abort"] | None
 
 
 def read(line: str) -> Heard:
@@ -81,18 +81,20 @@ def _seat(word: str) -> Seat | None:
     return Seat.__members__.get(word.upper())
 
 
-def _acts(line: str, seat: Seat | None, verb: str, rest: str) -> Acts:
+def _acts(line: str, seat: Seat | None, verb: str, rest: str) -> ClientAction:
     if verb == "plays":
         card = _CARD.match(rest)
-        return Acts(line, seat, Card.parse((card[2] or card[3]) + (card[1] or card[4])) if card else None)
+        return ClientAction(line, seat, Card.parse((card[2] or card[3]) + (card[1] or card[4])) if card else None)
     if verb != "bids":
         call = next(call for call, word in _VERBS.items() if word == verb)
     elif bid := _BID.match(rest):
         call, rest = Call.parse(bid[1] + bid[2]), rest[bid.end() :]
     else:
-        return Acts(line, seat, None)
+        return ClientAction(line, seat, None)
     said = _EXPLAINED.match(rest)
-    return Acts(line, seat, call, (said[2] or (UNEXPLAINED if said[1].lower() == "alert" else "")) if said else "")
+    return ClientAction(
+        line, seat, call, (said[2] or (UNEXPLAINED if said[1].lower() == "alert" else "")) if said else ""
+    )
 
 
 def plain(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import socket
 
-from harness.bots.bluechip import signals
+from harness.bots.bluechip import control
 from harness.bots.link import GrpcLink, LinkError
 from harness.common.text import cut, say
 from harness.protocol import bot_pb2 as pb
@@ -10,6 +10,8 @@ from harness.protocol import codes
 
 
 class AdapterLink(GrpcLink):
+    """A stream to an adapter, which can also ask for a new client or report that it has lost one."""
+
     is_adapted = True
     start_duty = "connect and take its seat"
 
@@ -25,7 +27,7 @@ class AdapterLink(GrpcLink):
             self._ready = await self._ask(request, limit, tick)
             return self._ready
         response = await self._ask(request, limit, tick)
-        if response == signals.NEEDS_CLIENT and _begins_a_deal(request):
+        if response == control.NEEDS_CLIENT and _begins_a_deal(request):
             await self._seat_client(again=self._has_seated)
             return await self._ask(request, limit, tick)
         return response
@@ -56,9 +58,11 @@ class AdapterLink(GrpcLink):
 
     async def _ask(self, request: bytes, limit: float | None, tick: float) -> bytes:
         response = await super().ask(request, limit, tick)
-        if response.startswith(signals.GONE):
-            self.fail(gone := LinkError("crash", cut(response[len(signals.GONE) :].decode(errors="replace"), 500)))
-            raise gone
+        if response.startswith(control.CLIENT_LOST):
+            self.fail(
+                lost := LinkError("crash", cut(response[len(control.CLIENT_LOST) :].decode(errors="replace"), 500))
+            )
+            raise lost
         return response
 
 

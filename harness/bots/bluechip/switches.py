@@ -11,7 +11,10 @@ _Host = Annotated[
 
 
 class Switches(Struct, frozen=True, kw_only=True):
-    """`port` is North's, and the other seats' follow it; None leaves the choice to the adapter."""
+    """A Blue Chip client's settings.
+
+    `port` is North's, and the other seats' follow it. None leaves the choice to the adapter.
+    """
 
     timing: bool = True
     # Off, because some clients fail on an alert, and one bot must not cause another's fault.

@@ -106,7 +106,7 @@ class LandlockSandbox(Sandbox):
                 with os.scandir(folder) as entries:
                     for entry in entries:
                         # An empty file takes room too.
-                        total += max(1, entry.stat(follow_symlinks=False).st_blocks) * 512
+                        total += max(8, entry.stat(follow_symlinks=False).st_blocks) * 512
                         waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 continue

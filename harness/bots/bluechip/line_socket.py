@@ -13,11 +13,13 @@ from harness.common.text import one_line
 _LONGEST_LINE = 8192
 
 
-class Gone(Exception):
-    """The client is of no more use. The message completes "The bot ..."."""
+class ClientLost(Exception):
+    """The client has exited, hung up or failed for good. The message completes "The bot ..."."""
 
 
-class Disconnected(Gone):
+class Disconnected(ClientLost):
+    """The client has closed its connection."""
+
     def __init__(self) -> None:
         super().__init__("closed its connection")
 
@@ -28,7 +30,9 @@ def trace(text: str) -> None:
         sys.stdout.flush()
 
 
-class Wire:
+class LineSocket:
+    """A TCP connection that sends and receives whole lines."""
+
     def __init__(self, connection: socket.socket) -> None:
         self._socket = connection
         self._lines: deque[bytes] = deque()
@@ -62,7 +66,7 @@ class Wire:
                 raise Disconnected
             *whole, self._rest = re.split(b"[\r\n]", self._rest + data.replace(b"\0", b""))
             if len(self._rest) > _LONGEST_LINE:
-                raise Gone(f"sent a line of more than {_LONGEST_LINE:,} bytes")
+                raise ClientLost(f"sent a line of more than {_LONGEST_LINE:,} bytes")
             self._lines += filter(bytes.strip, whole)
             if wait == 0 and not self._lines:
                 return None

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness.bots.sandbox.view import real, within
+from harness.bots.confinement.view import real, within
 
 # Not all of /usr and /etc: people keep projects in /usr/src, and passwords in /etc.
 _PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.bots.sandbox.confinement import Confinement, Refusal
-from harness.bots.sandbox.folders import scan
-from harness.bots.sandbox.view import links_on, real, within
+from harness.bots.confinement.folders import scan
+from harness.bots.confinement.policy import Confinement, Refusal
+from harness.bots.confinement.view import links_on, real, within
 from harness.common import machine
 
 

@@ -1,4 +1,4 @@
-"""What a client is told as a deal goes on. It all comes from the seat's own view."""
+"""The lines that a client is sent as a deal goes on. They all come from the seat's own view."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from harness.sdk import Update, View
 
 
 @dataclass(frozen=True, slots=True)
-class Cue:
-    """A line, and the request that it answers; None for a line that comes unasked."""
+class Message:
+    """A line for the client. `answers` is the request that it must wait for, if there is one."""
 
     line: str
     answers: Ready | None = None
@@ -36,25 +36,25 @@ def is_asked_next(update: Update) -> bool:
     return update.score_north_south is None and chooser(update, on_turn(update)) is update.seat
 
 
-def cues(update: Update, alerts: bool, is_asked: bool) -> list[Cue]:
+def messages_for(update: Update, alerts: bool, is_asked: bool) -> list[Message]:
     """The lines for a deal's start, or for its latest action."""
     seat, contract = update.seat, update.contract
     if update.action_number == 0:
         return [
-            Cue(lines.START_OF_BOARD),
-            Cue(lines.board(update.board, update.auction.dealer, update.vulnerability), Ready("deal")),
-            Cue(lines.cards(seat, update.hand), Ready("cards")),
+            Message(lines.START_OF_BOARD),
+            Message(lines.board(update.board, update.auction.dealer, update.vulnerability), Ready("deal")),
+            Message(lines.cards(seat, update.hand), Ready("cards")),
         ]
-    told = []
+    found = []
     hand, choice = latest(update)
     if chooser(update, hand) is not seat:
         if isinstance(choice, Card):
-            told.append(Cue(lines.plays(hand, choice), Ready("card", hand)))
+            found.append(Message(lines.plays(hand, choice), Ready("card", hand)))
         else:
             explanation = update.explanations.get(update.action_number - 1, "") if alerts else ""
-            told.append(Cue(lines.calls(hand, choice, explanation), Ready("bid", hand)))
+            found.append(Message(lines.calls(hand, choice, explanation), Ready("bid", hand)))
     if contract and len(update.played) == 1 and seat is not contract.dummy:
-        told.append(Cue(lines.cards("Dummy", update.dummy), Ready("dummy")))
+        found.append(Message(lines.cards("Dummy", update.dummy), Ready("dummy")))
     if contract and not update.trick and is_asked:
-        told.append(Cue(lines.to_lead(seat if on_turn(update) is seat else "Dummy")))
-    return told
+        found.append(Message(lines.to_lead(seat if on_turn(update) is seat else "Dummy")))
+    return found

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.bots.sandbox.confinement import Refusal
-from harness.bots.sandbox.view import real
+from harness.bots.confinement.policy import Refusal
+from harness.bots.confinement.view import real
 from harness.common import machine
 
 # Set by a cluster's worker, for itself.

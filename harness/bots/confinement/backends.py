@@ -10,10 +10,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+from harness.bots.confinement.runtimes import system_paths
+from harness.bots.confinement.view import ViewBuilder
 from harness.bots.forks import ForkServer
-from harness.bots.sandbox.runtimes import system_paths
 from harness.bots.sandbox.spec import BUBBLEWRAP, LANDLOCK, SANDBOX_VARIABLE, Backend, SandboxSpec
-from harness.bots.sandbox.view import ViewBuilder
 from harness.bots.supervisor import StartRequest
 from harness.common.errors import InputError, UserError
 

@@ -8,19 +8,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.bots.confinement import builds, runtimes
+from harness.bots.confinement.backends import find_backend
+from harness.bots.confinement.copies import plan_copy
+from harness.bots.confinement.folders import Findings, is_environment, scan
+from harness.bots.confinement.grants import default_memory
+from harness.bots.confinement.policy import Confinement, Refusal
+from harness.bots.confinement.refusals import refuse_leaks
+from harness.bots.confinement.runnable import Runnable
+from harness.bots.confinement.view import ViewBuilder, links_on, real, within
 from harness.bots.forks import start_variables
 from harness.bots.ports import place_for_sockets
-from harness.bots.runnable import Runnable
-from harness.bots.sandbox import builds, runtimes
-from harness.bots.sandbox.backends import find_backend
-from harness.bots.sandbox.confinement import Confinement, Refusal
-from harness.bots.sandbox.copies import plan_copy
-from harness.bots.sandbox.folders import Findings, is_environment, scan
-from harness.bots.sandbox.grants import default_memory
-from harness.bots.sandbox.refusals import refuse_leaks
 from harness.bots.sandbox.seccomp import seccomp_filter
 from harness.bots.sandbox.spec import Access, SandboxSpec, ancestors
-from harness.bots.sandbox.view import ViewBuilder, links_on, real, within
 from harness.common import machine
 
 _NAME_SERVICE = ("/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/gai.conf")

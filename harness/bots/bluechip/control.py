@@ -1,4 +1,4 @@
-"""What the adapter and the referee agree on, beyond the protocol."""
+"""The messages and time limits that the adapter and the referee share, beyond the gRPC protocol."""
 
 # Seconds for a client to exit after its session, and then after SIGTERM.
 LEAVING_TIME, TERMINATION_TIME = 5.0, 2.0
@@ -9,4 +9,4 @@ CHOSEN_TMPDIR = "BRIDGE_CLIENT_TMPDIR"
 # For a deal's start: "say Hello again, so that a client can be seated off the clock".
 NEEDS_CLIENT = b"\0needs client"
 # The client has crashed. Words follow that complete "The bot ...".
-GONE = b"\0gone:"
+CLIENT_LOST = b"\0gone:"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
-from harness.bots.sandbox.confinement import Confinement
+from harness.bots.confinement.policy import Confinement
 
 
 class Runnable(Protocol):
