@@ -13,7 +13,7 @@ from harness.rules.dealing import Board
 from harness.sdk import Turn
 from harness.solver import SolverMissing, double_dummy_cards
 from harness.web.live import claims
-from harness.web.live.claims import Claim, TooEarly
+from harness.web.live.claims import Claim, SearchTooLong
 
 
 def legal(hand, trick):
@@ -103,5 +103,5 @@ def test_thirteen_tricks_can_be_claimed_at_the_first_unless_that_is_too_long_to_
     turn = Turn.parse("AKQJT9.A32.32.K2", "7S Pass Pass Pass", dummy="432.K4.AKQ.A6543", played="S5")
     assert Claim(turn).card(turn) in turn.legal_cards
     monkeypatch.setattr(claims, "MOST_POSITIONS", 100)
-    with pytest.raises(TooEarly):
+    with pytest.raises(SearchTooLong):
         Claim(turn).card(turn)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 
 class Changes:
+    """Wakes every task that is waiting whenever a change is announced."""
+
     def __init__(self) -> None:
         self._event = asyncio.Event()
 
@@ -14,7 +16,7 @@ class Changes:
         self._event = asyncio.Event()
 
     async def next(self, seconds: float | None = None) -> None:
-        """Waits for a change, or for that long."""
+        """Waits for a change, for at most `seconds`."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._event.wait()

@@ -23,12 +23,14 @@ _UNSEEN, _BEST = "?", "*"
 _OWNERS = "0123"
 
 
-class TooEarly(Exception):
-    """There are too many ways for the play to go."""
+class SearchTooLong(Exception):
+    """The claim came so early that there are too many lines of play to check."""
 
 
 class _Position(NamedTuple):
-    """A suit is a string with a character for each card still in play, highest first: its seat's index, `_UNSEEN`,
+    """A position in the search.
+
+    A suit is a string with a character for each card still in play, highest first: its seat's index, `_UNSEEN`,
     or `_BEST` for the one that is winning the trick. `voids` has a bit for each suit that a hidden hand has shown out
     of, and `held` is each hand's number of cards.
     """
@@ -43,12 +45,13 @@ class _Position(NamedTuple):
 
 
 class Claim:
-    """It lasts for the deal, since what it has proved also plays the cards."""
+    """A claim of the remaining `tricks`. It lasts for the deal, since the search that proves it also plays it out."""
 
     def __init__(self, turn: Turn) -> None:
         """Dummy must be faced."""
         assert turn.contract is not None and turn.played
         dummy, self._trump = turn.contract.dummy, turn.contract.trump
+        self.tricks = 13 - len(turn.tricks)
         self._side = turn.seat.index % 2
         self._ours = {turn.seat.index} | ({dummy.index} if dummy is turn.seat.partner else set())
         self._hidden = [seat.index for seat in Seat if seat not in (turn.seat, dummy)]
@@ -56,7 +59,7 @@ class Claim:
         self._is_proved = False
 
     def card(self, turn: Turn) -> Card | None:
-        """One that goes on to win every trick, if there is one. Raises `TooEarly`, but never after giving a card."""
+        """A card that goes on to win every trick, if any does. Only the first call can raise `SearchTooLong`."""
         position, cards = _read(turn)
         if not self._is_proved and self._is_refuted(turn, position, cards):
             return None
@@ -86,7 +89,7 @@ class Claim:
             return position is not None
         if (wins := self._known.get(position)) is None:
             if len(self._known) > MOST_POSITIONS and not self._is_proved:
-                raise TooEarly
+                raise SearchTooLong
             test = any if position.turn in self._ours else all
             wins = self._known[position] = test(self._wins(after) for _, _, after in self._moves(position))
         return wins

@@ -22,15 +22,17 @@ async def host(
     table: LiveTable, options: Options, watcher: Watcher, play: Callable[[Watcher], Awaitable[State]]
 ) -> State:
     async with serve_pages(table, "127.0.0.1" if options.host is None else options.host, options.port or 0) as links:
-        state = await play(together(watcher, _Usher(table, links, not options.no_browser)))
+        state = await play(together(watcher, _TableWatcher(table, links, not options.no_browser)))
         # The run is complete, so Ctrl-C now only cuts the waiting short.
         with contextlib.suppress(asyncio.CancelledError):
-            await table.see_out()
+            await table.wait_for_result_to_be_seen()
         return state
 
 
 @dataclass
-class _Usher(Watcher):
+class _TableWatcher(Watcher):
+    """Seats the people when the run begins, prints their links, and passes each finished deal to the table."""
+
     table: LiveTable
     links: Links
     browse: bool

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from harness.rules import Call, Card, Seat
 from harness.sdk import Action, Turn
 from harness.web.live.changes import Changes
-from harness.web.live.claims import Claim, TooEarly
-from harness.web.live.scenes import Json, Scene, spelt
+from harness.web.live.claims import Claim, SearchTooLong
+from harness.web.live.scenes import Json, Scene, as_texts
 
 if TYPE_CHECKING:
     from harness.web.live.systems import Systems
@@ -23,6 +23,8 @@ _SLOWEST_PACE = 2.0
 
 @dataclass(slots=True)
 class _Decision:
+    """A turn that is waiting for the person's choice."""
+
     turn: Turn
     answer: asyncio.Future[Call | Card]
     meanings: Json
@@ -33,7 +35,7 @@ class _Decision:
 
     @property
     def name(self) -> str:
-        """A page quotes it, so that a second click or a slow network cannot answer a later turn."""
+        """The turn's id. A page sends it back, so that a second click or a slow network cannot answer a later turn."""
         return f"{self.turn.deal_id}.{self.turn.action_number}"
 
     @property
@@ -46,10 +48,12 @@ class _Decision:
 
     def to_json(self) -> Json:
         asked = {"hint": self.hint, "mayClaim": self.may_claim, "verdict": self.verdict}
-        return {"name": self.name, "legal": spelt(self.legal), "meanings": self.meanings} | asked
+        return {"name": self.name, "legal": as_texts(self.legal), "meanings": self.meanings} | asked
 
 
 class Person:
+    """A human player. `pages` counts the browser pages that have their link open."""
+
     def __init__(self, seat: Seat, name: str, systems: "Systems", changes: Changes, is_resumed: bool) -> None:
         self.seat, self.name = seat, name
         self.token = secrets.token_urlsafe(16)
@@ -61,13 +65,15 @@ class Person:
         # Their claim on this deal, once it is accepted.
         self.claim: Claim | None = None
         self._systems, self._changes = systems, changes
-        # Until they next choose.
+        # Whether to say that the run was resumed, which lasts until they next choose.
         self._is_resumed = is_resumed
         self._to_show: deque[Scene] = deque()
         self._shown_at = 0.0
         self._pace = _USUAL_PACE
         self._decision: _Decision | None = None
+        # What the referee last chose for them when their time ran out, until they next choose.
         self._late: str | None = None
+        self._judging: set[asyncio.Task[None]] = set()
 
     @property
     def latest_scene(self) -> Scene | None:
@@ -90,10 +96,10 @@ class Person:
         self._to_show.extend(scenes)
         self._changes.announce()
 
-    async def show_scenes(self, goes_on: Callable[[], bool]) -> None:
-        """Runs for as long as the table is open."""
+    async def show_scenes(self, may_advance: Callable[[], bool]) -> None:
+        """Shows the queued scenes at the person's pace, for as long as the table is open."""
         while True:
-            await self._changes.until(lambda: self._to_show and goes_on())
+            await self._changes.until(lambda: self._to_show and may_advance())
             if (wait := self._shown_at + self._to_show[0].beats * self._pace - time.monotonic()) > 0:
                 await self._changes.next(wait)
                 continue
@@ -134,7 +140,7 @@ class Person:
         self.is_ready &= self.scene is not None or self.pages > 0
         self._changes.announce()
 
-    async def hear(self, message: object) -> None:
+    async def handle(self, message: object) -> None:
         """Does what a page asks, unless that is out of date or makes no sense."""
         decision = self._decision
         match message:
@@ -145,7 +151,10 @@ class Person:
             case {"hint": name} if decision and name == decision.name and decision.hint is None:
                 decision.hint = await asyncio.to_thread(self._systems.hint, decision.turn)
             case {"claim": name} if decision and name == decision.name and decision.may_claim:
-                await self._judge(decision)
+                # Not awaited: if the clock runs out meanwhile, the next card must be heard at once.
+                decision.verdict = "judging"
+                self._judging.add(task := asyncio.create_task(self._judge(decision)))
+                task.add_done_callback(self._judging.discard)
             case {"next": name} if self.scene and self.scene.result and name == self.scene.result["name"]:
                 self.is_ready |= not self._to_show
             case {"pace": int(pace) | float(pace)} if 0 <= pace <= _SLOWEST_PACE:
@@ -153,14 +162,15 @@ class Person:
         self._changes.announce()
 
     async def _judge(self, decision: _Decision) -> None:
-        decision.verdict, claim = "judging", Claim(decision.turn)
-        self._changes.announce()
+        claim = Claim(decision.turn)
         try:
             card = await asyncio.to_thread(claim.card, decision.turn)
-        except TooEarly:
+        except SearchTooLong:
             decision.verdict = "early"
-            return
-        decision.verdict = "refused"
-        if card and not decision.answer.done():
-            self.claim, self._late = claim, None
-            decision.answer.set_result(card)
+        else:
+            if card and not decision.answer.done():
+                self.claim, self._late = claim, None
+                decision.answer.set_result(card)
+            else:
+                decision.verdict = "refused"
+        self._changes.announce()

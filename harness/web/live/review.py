@@ -1,4 +1,4 @@
-"""A deal that is over, gone through with all four hands in view: par, and the cards that cost."""
+"""The review of a finished deal, with all four hands in view: par, and the cards that cost a trick."""
 
 from harness.rules import Play, Seat, Strain
 from harness.rules.play import tricks_of
@@ -9,7 +9,7 @@ from harness.web.live.scenes import Json, trick_json
 
 
 def review(deal: DealRecord) -> Json:
-    """Without the solver it has only the `tricks`."""
+    """The review as the page takes it. Without the solver it has only the `tricks`."""
     contract, cards = deal.contract, deal.board.deal
     tricks = tricks_of(contract, deal.play)[:-1] if contract else []
     played: Json = {"tricks": [trick_json(trick) for trick in tricks]}

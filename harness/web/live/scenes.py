@@ -20,7 +20,10 @@ _CLAIMED = 0.25
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scene:
-    """`beats` is how long the scene before it stays. `late` is what the referee has just chosen for the person."""
+    """One picture of the table.
+
+    `beats` is how long the scene before it stays. `late` is what the referee has just chosen for the person.
+    """
 
     position: Json
     score: Json
@@ -65,8 +68,8 @@ def scenes_of(update: Update, score: Json, meanings: list[Json]) -> list[Scene]:
     return [replace(scene, position=lying), *gathered]
 
 
-def hurried(scene: Scene, claimant: Seat) -> Scene:
-    """After a claim nobody has anything to think about."""
+def after_claim(scene: Scene, claimant: Seat) -> Scene:
+    """The scene as it is shown once a claim is accepted: quickly, since nobody has anything to think about."""
     return replace(scene, position=scene.position | {"claimant": claimant.value}, beats=_CLAIMED)
 
 
@@ -74,7 +77,7 @@ def final_scene(before: Scene, deal: DealRecord, score: Json, result: Json) -> S
     """All four hands, and partner's explanations, once the deal is in the log."""
     hands = dict(zip(Seat, deal.board.deal, strict=True))
     position = before.position | {
-        "hands": {seat.value: spelt(hand) for seat, hand in hands.items()},
+        "hands": {seat.value: as_texts(hand) for seat, hand in hands.items()},
         "points": {seat.value: hand.high_card_points for seat, hand in hands.items()},
         "auction": [
             each | {"explanation": _explained(deal.explanations.get(place))}
@@ -89,7 +92,7 @@ def final_scene(before: Scene, deal: DealRecord, score: Json, result: Json) -> S
     return Scene(position=position, score=score, beats=_TRICK, result=result)
 
 
-def spelt(choices: Iterable[object]) -> list[str]:
+def as_texts(choices: Iterable[object]) -> list[str]:
     return [str(choice) for choice in choices]
 
 
@@ -107,7 +110,7 @@ def _position(view: Update, meanings: list[Json]) -> Json:
         "board": view.board,
         "dealer": view.auction.dealer.value,
         "vulnerability": view.vulnerability.value,
-        "hands": {seat.value: spelt(faced[seat]) if seat in faced else 13 - len(gone[seat]) for seat in Seat},
+        "hands": {seat.value: as_texts(faced[seat]) if seat in faced else 13 - len(gone[seat]) for seat in Seat},
         "points": {seat.value: Hand([*hand, *gone[seat]]).high_card_points for seat, hand in faced.items()},
         "auction": [
             {

@@ -43,7 +43,7 @@ _HEARTBEAT = 10.0
 
 @dataclass(frozen=True, slots=True)
 class Links:
-    """`host` is as the user gave it, and `address` what it stands for."""
+    """Makes the seats' links. `host` is as the user gave it, and `address` is what it resolved to."""
 
     host: str
     address: ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -119,10 +119,10 @@ def _application(table: LiveTable, links: Links) -> web.Application:
 
     async def connection(request: web.Request) -> web.WebSocketResponse:
         person = person_of(request)
-        line = web.WebSocketResponse(timeout=1, heartbeat=2 * _HEARTBEAT, max_msg_size=1024, compress=False)
-        await line.prepare(request)
-        await _attend(table, person, line)
-        return line
+        websocket = web.WebSocketResponse(timeout=1, heartbeat=2 * _HEARTBEAT, max_msg_size=1024, compress=False)
+        await websocket.prepare(request)
+        await _serve_socket(table, person, websocket)
+        return websocket
 
     application = web.Application(middlewares=[guard])
     files = [web.get(f"/{name}", static) for name in _FILES]
@@ -135,17 +135,17 @@ def _file(name: str) -> web.Response:
     return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8", headers=_HEADERS)
 
 
-async def _attend(table: LiveTable, person: Person, line: web.WebSocketResponse) -> None:
+async def _serve_socket(table: LiveTable, person: Person, websocket: web.WebSocketResponse) -> None:
     person.arrive()
-    telling = asyncio.create_task(_keep_told(table, person, line))
+    sending = asyncio.create_task(_send_states(table, person, websocket))
     try:
-        async for message in line:
+        async for message in websocket:
             if message.type is WSMsgType.TEXT:
-                await person.hear(_parsed(message.data))
+                await person.handle(_parsed(message.data))
         if table.is_closed:
-            await telling
+            await sending
     finally:
-        telling.cancel()
+        sending.cancel()
         person.leave()
 
 
@@ -156,20 +156,20 @@ def _parsed(text: str) -> object:
         return None
 
 
-async def _keep_told(table: LiveTable, person: Person, line: web.WebSocketResponse) -> None:
-    """Each message is the whole state, so a page that is slow, or comes back, has missed nothing."""
-    told, due = None, 0.0
+async def _send_states(table: LiveTable, person: Person, websocket: web.WebSocketResponse) -> None:
+    """Sends the whole state at each change, so a page that is slow, or comes back, has missed nothing."""
+    sent, due = None, 0.0
     with contextlib.suppress(ConnectionError):
         while True:
             state = table.state(person)
-            if state != told or time.monotonic() >= due:
-                told, due = state, time.monotonic() + _HEARTBEAT
-                await line.send_json({"state": state, "thinking": person.seconds_thinking})
+            if state != sent or time.monotonic() >= due:
+                sent, due = state, time.monotonic() + _HEARTBEAT
+                await websocket.send_json({"state": state, "thinking": person.seconds_thinking})
                 if (state.get("result") or {}).get("isLast") and state["review"]:
                     person.has_seen_the_end = True
                     table.changes.announce()
             elif table.is_closed:
-                await line.close()
+                await websocket.close()
                 return
             else:
                 await table.changes.next(due - time.monotonic())

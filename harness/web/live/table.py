@@ -21,15 +21,15 @@ from harness.web.live.changes import Changes
 from harness.web.live.french import in_both
 from harness.web.live.person import Person
 from harness.web.live.review import review
-from harness.web.live.scenes import Json, acting, chooses_for, final_scene, hurried, scenes_of
+from harness.web.live.scenes import Json, acting, after_claim, chooses_for, final_scene, scenes_of
 from harness.web.live.scores import Scores
 
 # Seconds for a page that was away at the end of the run to come back for the result.
-_LAST_CALL = 10.0
+_RESULT_WAIT = 10.0
 
 
 class LiveTable:
-    """Nobody sits at it until `begin`."""
+    """The table that people play at in a browser. It has no people until `begin`."""
 
     def __init__(self, is_resumed: bool = False) -> None:
         self.changes = Changes()
@@ -59,7 +59,7 @@ class LiveTable:
         if request.HasField("hello"):
             response.ready.CopyFrom(pb.Ready(name=HUMAN, max_tables=1, subscription=pb.SUBSCRIPTION_EVERY_ACTION))
         for update in request.updates.updates:
-            await self.hear(Update(update))
+            await self.show_update(Update(update))
         for turn in map(Turn, request.turns.turns):
             action = await self._decide(turn)
             if isinstance(action.choice, Call):
@@ -92,14 +92,14 @@ class LiveTable:
         for seat, bot in seated.items():
             if bot.spec == HUMAN:
                 person = self.people[seat] = Person(seat, bot.name, self._systems, self.changes, self.is_resumed)
-                self._tasks.append(asyncio.create_task(person.show_scenes(self._goes_on)))
+                self._tasks.append(asyncio.create_task(person.show_scenes(self._may_advance)))
 
     def person_with(self, token: str) -> Person | None:
         given = token.encode(errors="replace")
         return next((each for each in self.people.values() if hmac.compare_digest(each.token.encode(), given)), None)
 
     def state(self, person: Person) -> Json:
-        """All that a person's page is told."""
+        """The whole state that a person's page is sent."""
         people, own = self.people.values(), person.state()
         is_reviewed = self._review and self._review["name"] == (own.get("result") or {}).get("name")
         return {
@@ -112,15 +112,15 @@ class LiveTable:
             "closed": self.is_closed,
         }
 
-    async def hear(self, update: Update) -> None:
-        """Returns when the referee may go on."""
+    async def show_update(self, update: Update) -> None:
+        """Queues the scenes for an update from the referee, and returns when the referee may go on."""
         person = self._person(update)
         if not update.action_number:
             await self.changes.until(lambda: not self._is_between_deals or not self._awaited())
             self._is_between_deals = False
         scenes = scenes_of(update, self._scores.score(), self._systems.of_calls_made(update))
         claimant = self._claimant()
-        person.queue([hurried(scene, claimant.seat) for scene in scenes] if claimant else scenes)
+        person.queue([after_claim(scene, claimant.seat) for scene in scenes] if claimant else scenes)
         # At the end too, or the terminal would show the hands while the page is still playing them.
         if update.score_north_south is not None or chooses_for(update, acting(update)):
             await person.catch_up()
@@ -130,15 +130,17 @@ class LiveTable:
         self._is_between_deals = True
         score, result = self._scores.add(deal)
         result |= {"name": self._deals_ended, "isLast": is_last}
+        if (claimant := self._claimant()) and claimant.claim:
+            result["claim"] = {"seat": claimant.seat.value, "tricks": claimant.claim.tricks}
         for person in self.people.values():
             person.is_ready, person.claim = False, None
             if (before := person.latest_scene) is not None:
                 person.queue([final_scene(before, deal, score, result)])
-        self._tasks.append(asyncio.create_task(self._go_through(deal, self._deals_ended)))
+        self._tasks.append(asyncio.create_task(self._prepare_review(deal, self._deals_ended)))
 
-    async def see_out(self) -> None:
+    async def wait_for_result_to_be_seen(self) -> None:
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_CALL):
+            async with asyncio.timeout(_RESULT_WAIT):
                 await self.changes.until(lambda: all(each.has_seen_the_end for each in self.people.values()))
 
     def close(self) -> None:
@@ -147,7 +149,7 @@ class LiveTable:
         for task in self._tasks:
             task.cancel()
 
-    async def _go_through(self, deal: DealRecord, name: int) -> None:
+    async def _prepare_review(self, deal: DealRecord, name: int) -> None:
         found = await asyncio.to_thread(review, deal)
         if name == self._deals_ended:
             self._review = found | {"name": name}
@@ -173,6 +175,6 @@ class LiveTable:
             return [each for each in awaited if each.pages]
         return awaited
 
-    def _goes_on(self) -> bool:
-        """With no clock the cards stay as they are while nobody is looking."""
+    def _may_advance(self) -> bool:
+        """Whether the next scene may be shown. With no clock, the cards stay as they are while nobody is looking."""
         return self.move_time is not None or any(each.pages for each in self.people.values())

@@ -46,6 +46,7 @@ export const ENGLISH = {
     early: "There are too many lines of play to check. Claim again in a trick or two.",
   },
   yourClaim: "Claim accepted: the rest are yours", claims: (seat) => `${seat} claims the rest`,
+  claimed: (seat, tricks) => `${seat} claimed the last ${tricks > 1 ? `${tricks} tricks` : "trick"}`,
   review: "Review", closeReview: "Score",
   steps: { first: "To the opening lead", back: "Back a card", on: "Next card", last: "To the end" },
   beforeLead: "Before the lead", trick: (number) => `Trick ${number}`,

@@ -63,6 +63,7 @@ export const FRENCH = {
     early: "Il y a trop de lignes de jeu à vérifier. Revendiquez dans une levée ou deux.",
   },
   yourClaim: "Revendication acceptée : le reste est à vous", claims: (seat) => `${seat} revendique le reste`,
+  claimed: (seat, tricks) => `${seat} a revendiqué ${tricks > 1 ? `les ${tricks} dernières levées` : "la dernière levée"}`,
   review: "Revoir", closeReview: "Marque",
   steps: { first: "À l’entame", back: "Carte précédente", on: "Carte suivante", last: "À la fin" },
   beforeLead: "Avant l’entame", trick: (number) => `Levée ${number}`,

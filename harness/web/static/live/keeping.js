@@ -1,24 +1,33 @@
-/* The command ends with the last deal, so the browser keeps the page and its last state for a reload. */
+/* The command ends with the last deal, so the browser keeps each link's page and its last state for a reload. */
 
-const KEY = "bridge-ending";
+const LINKS_KEY = "bridge-links";
+// Several people may share a browser, and later tables may have the same port, so each link has its own storage.
+const MOST_LINKS = 8;
+const keyOf = (link) => `bridge-ending ${link}`;
 
 // A browser may refuse storage, and allows a service worker only on this machine or over HTTPS.
 async function keepFiles() {
-  for (const earlier of await navigator.serviceWorker.getRegistrations()) {
-    if (earlier.scope !== location.href && earlier.scope.includes("/?token=")) await earlier.unregister();
-  }
-  const cache = await caches.open(KEY);
+  const earlier = JSON.parse(localStorage.getItem(LINKS_KEY)) ?? [];
+  const links = [location.href, ...earlier.filter((link) => link !== location.href)];
+  localStorage.setItem(LINKS_KEY, JSON.stringify(links.slice(0, MOST_LINKS)));
+  await Promise.all(links.slice(MOST_LINKS).map(forget));
+  const cache = await caches.open(keyOf(location.href));
   const files = performance.getEntriesByType("resource").map(({ name }) => name).filter((name) => /\.(js|css)$/.test(name));
   await cache.addAll([...new Set([location.href, ...files])]);
   await navigator.serviceWorker.register("live-keeper.js", { scope: location.href });
+}
+
+async function forget(link) {
+  localStorage.removeItem(keyOf(link));
+  await caches.delete(keyOf(link));
+  await (await navigator.serviceWorker.getRegistration(link))?.unregister();
 }
 
 let isKept = false;
 
 export function keptEnding() {
   try {
-    const kept = JSON.parse(localStorage.getItem(KEY));
-    return kept?.link === location.href ? kept.state : null;
+    return JSON.parse(localStorage.getItem(keyOf(location.href)));
   } catch {
     return null;
   }
@@ -30,7 +39,7 @@ export function prepareToKeep() {
 
 export function keepEnding(state) {
   try {
-    localStorage.setItem(KEY, JSON.stringify({ link: location.href, state }));
+    localStorage.setItem(keyOf(location.href), JSON.stringify(state));
   } catch {
     isKept = false;
   }

@@ -27,6 +27,9 @@ function reveal(...selectors) {
   for (const selector of selectors) find(selector)?.scrollIntoView({ block: "nearest" });
 }
 
+// The felt, and below it whatever the player has to read or press.
+const revealTable = () => reveal(".bt-felt", ".bt-bottom", ".late", ".box, .result");
+
 const actions = {
   choose: (choice) => state.turn && isDeliberate() && send({ choose: choice, turn: state.turn.name }),
   confirm: () => actions.choose(looking.picked),
@@ -88,6 +91,7 @@ function onState(next, thinking) {
   const hasMoved = next.turn?.name !== state?.turn?.name || next.result?.name !== state?.result?.name;
   const isNewHint = next.turn?.hint && (hasMoved || !state.turn.hint);
   const isNewVerdict = next.turn?.verdict && next.turn.verdict !== state?.turn?.verdict;
+  const isNewlyLate = next.late && !state?.late;
   // A call that was asked about stays explained until the player has chosen, or the deal changes.
   if (hasMoved) looking = { ...AFRESH, asked: state?.turn || state?.result || next.result ? null : looking.asked };
   if (isNewHint) looking = { ...looking, level: next.turn.hint.choice[0], typed: null, picked: null };
@@ -97,7 +101,7 @@ function onState(next, thinking) {
   if (isOver()) keepEnding(state);
   if (page.help.open) return;
   if (isNewHint || isNewVerdict) reveal(".notice");
-  else if (hasMoved && (state.turn || state.result)) reveal(".bt-felt", state.turn && state.position.contract ? ".bt-bottom" : ".box, .result");
+  else if ((hasMoved && (state.turn || state.result)) || isNewlyLate) revealTable();
   else return;
   if (usesKeys) find(isNewHint ? "button[data-mark=hint]:not(.bt-call)" : "button.bt-card, .level[aria-pressed=true], .next")?.focus();
 }
@@ -111,6 +115,11 @@ function onLine(news) {
 build();
 const send = state?.review ? () => {} : connectToTable({ onState, onLine });
 if (!isOver()) prepareToKeep();
+// A phone that is turned keeps its place on the page, which in the other layout could hide dummy under the header.
+matchMedia("(orientation: portrait)").addEventListener("change", () => {
+  scrollTo(0, 0);
+  revealTable();
+});
 document.addEventListener("pointerdown", () => { usesKeys = false; });
 document.addEventListener("keydown", (event) => {
   usesKeys = true;

@@ -8,7 +8,7 @@ import { findings, positionAt, stepper } from "./review.js";
 import { scoreLines, sheet, totals } from "./score.js";
 import { sideOf } from "./seats.js";
 import { isTouch, settings } from "./settings.js";
-import { heading, isRedealt, message, notices, playerNames, status } from "./status.js";
+import { heading, isRedealt, message, notices, playerNames, status, timedOut } from "./status.js";
 
 // Until the first deal.
 const EMPTY_TABLE = { dealer: "N", vulnerability: "None", hands: {} };
@@ -55,6 +55,7 @@ export function buildPage(words, actions) {
     trouble: el("p.trouble", { role: "alert" }),
     resumed: el("p.resumed", { role: "status" }),
     status: el("p.status", { role: "status" }),
+    timedOut: el(".timed-out", { "aria-live": "polite" }),
     meaning: el("p.meaning", { "aria-live": "polite" }),
     confirm: button("confirm", words.confirm, actions.confirm),
     claim: button("claim", words.claim, () => actions.ask("claim")),
@@ -71,7 +72,7 @@ export function buildPage(words, actions) {
   fill(document.body, header, parts.trouble, parts.resumed, main, parts.spoken, help);
   const table = BridgeTable.create(main, { words: words.table, onCard: actions.choose, onCall: actions.onCallMade });
   const tip = el("p.tip", isTouch ? words.tapForMeaning : words.pointForMeaning);
-  const prompt = el(".prompt", el(".words", parts.status, parts.meaning, tip), parts.confirm, parts.claim, parts.hint);
+  const prompt = el(".prompt", el(".words", parts.status, parts.timedOut, parts.meaning, tip), parts.confirm, parts.claim, parts.hint);
   table.controls.append(prompt, parts.choices, parts.notice);
   table.panel.parentElement.prepend(parts.findings);
 
@@ -91,6 +92,7 @@ export function buildPage(words, actions) {
     say(parts.spoken, position?.latest ? `${words.table.seats[position.latest.seat]}, ${BridgeTable.spoken(position.latest.choice, words.table)}` : "");
     fill(parts.totals, totals(state, words));
     fill(parts.choices, choices(state, looking, words, actions), latestMeanings(state, words));
+    fill(parts.timedOut, timedOut(state, words));
     fill(parts.notice, notices(state, words));
     fill(parts.findings, looking.step !== null && findings(state, looking.step, words, actions.goTo));
     fill(table.panel, systems(state, words));

@@ -51,18 +51,23 @@ export function message(state, words) {
     el("span.contract", BridgeTable.contract(position.contract, words.table)),
     `${words.table.by} ${words.table.seats[position.declarer]}`,
     line && el("span.outcome", line, result && biddingOnly && ` ${words.doubleDummy}`),
+    result?.claim && el("span.claimed", words.claimed(words.table.seats[result.claim.seat], result.claim.tricks)),
   ];
 }
 
-export function notices({ late, turn, result }, words) {
+export function notices({ turn, result }, words) {
   if (result) return [];
   const hint = turn?.hint;
   const adviser = hint && words.would(words.levels[hint.robot] ?? hint.robot);
   return [
     turn?.verdict && el("p.verdict", words.verdicts[turn.verdict]),
     hint && el("p.hinted", `${adviser} `, el("b", named(hint.choice, words)), ". ", hint.why && translated(hint.why, words).replace(/\.?$/, ".")),
-    late && el("p.late", isCard(late) ? [`${words.lateCard} `, el("b", named(late, words))] : words.lateCall),
   ];
+}
+
+/** What the referee chose when the player's time ran out. */
+export function timedOut({ late, result }, words) {
+  return late && !result && el("p.late", isCard(late) ? [`${words.lateCard} `, el("b", named(late, words))] : words.lateCall);
 }
 
 export function heading({ format, count, clock, score }, words) {

@@ -1,0 +1,117 @@
+"""Claims, clocks and reloads at the table, and what a phone has in sight, in real browsers."""
+
+import socket
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import log_lines
+from tests.web.live import PLAY_ON, RESULT, deals_file, ending, notrump_by, play, play_on
+
+expect.set_options(timeout=90_000)
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("live-endings")]
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+SOUTH_HAS_THE_SPADES = "N:.AKQ432.5432.432 .JT98.AKQ.AKQJT9 AKQJT98765432... .765.JT9876.8765"
+# The command, with a judge of claims that gives no verdict until a file exists.
+SLOW_JUDGE = """
+import os, time
+from harness.cli import main
+from harness.web.live.claims import Claim
+def card(self, turn):
+    while not os.path.exists({signal!r}):
+        time.sleep(0.05)
+    return turn.legal_cards[0]
+Claim.card = card
+main()
+"""
+# Presses a button until the page shows something, from within the page so that the clock does not run out first.
+PRESS_UNTIL = """async ([button, until]) => {
+  for (; !document.querySelector(until); await new Promise((wake) => setTimeout(wake, 15)))
+    document.querySelector(button).click();
+  return document.body.dataset.turn;
+}"""
+
+
+def is_wholly_in_sight(page, selector):
+    """Between the header, which stays at the top, and the foot of the screen."""
+    box, header = page.locator(selector).bounding_box(), page.locator("header").bounding_box()
+    return header["height"] - 1 <= box["y"] <= page.viewport_size["height"] - box["height"] + 1
+
+
+@pytest.mark.parametrize(
+    ("browser_name", "host", "screen"),
+    [("chromium", "127.0.0.2", {}), ("chromium", "::1", PHONE), ("firefox", "localhost", {})],
+    ids=["desktop", "phone", "firefox"],
+)
+def test_a_defender_claims_at_another_address_and_both_tabs_keep_the_result(tmp_path, sit, host, screen):
+    try:
+        socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError:
+        host = "localhost"  # This machine has no such loopback address.
+    seats = ["--south", "Ann=human", "--east", "Bob=human", "--host", host]
+    with play(tmp_path / "run", *seats, "--deals", deals_file(tmp_path, ("E", SOUTH_HAS_THE_SPADES)), people=2) as run:
+        assert host in run.links["S"]
+        ann = sit(run.links["S"], **screen)
+        bob = ann.context.new_page()
+        bob.goto(run.links["E"])
+        bob.click("[data-key=level-7]")
+        bob.evaluate(f"void ({PLAY_ON})(['{RESULT}', '7NT'])")
+        play_on(ann, until=".claim:enabled")
+        ann.evaluate("document.querySelector('.claim').click()")
+        for page in ann, bob:
+            expect(page.locator(".review")).to_be_enabled()
+        ending(run)
+    [deal] = log_lines(tmp_path / "run", "deal")
+    assert (deal["declarer"], deal["tricks"], len(deal["play"]), deal["faults"]) == ("E", 0, 52, [])
+    for page, totals in (ann, f"We {deal['score_ns']}They 0"), (bob, f"We 0They {deal['score_ns']}"):
+        page.reload()
+        expect(page.locator(".totals")).to_have_text(totals)
+        expect(page.locator(".claimed")).to_have_text("South claimed the last 12 tricks")
+
+
+def test_the_clock_runs_out_during_a_claim_and_play_goes_on(tmp_path, sit, monkeypatch):
+    judge = SLOW_JUDGE.format(signal=str(verdict := tmp_path / "verdict"))
+    monkeypatch.setattr("tests.support.COMMAND", (sys.executable, "-c", judge))
+    options = ["--south", "human", "--move-time", 3, "--deals", deals_file(tmp_path, ("E", notrump_by("E")))]
+    with play(tmp_path / "run", *options) as run:
+        try:
+            page = sit(run.links["S"])
+            play_on(page, until=".claim:enabled")
+            claimed_at = int(page.evaluate(PRESS_UNTIL, [".claim", ".verdict"]).split(".")[1])
+            expect(page.locator(".late")).to_contain_text("the referee played for you")
+            play_on(page)
+        finally:
+            verdict.touch()
+        ending(run)
+    [deal] = log_lines(tmp_path / "run", "deal")
+    late = [fault["action"] for fault in deal["faults"]]
+    # Had the table waited for the verdict, the last ten cards would all have been late.
+    assert claimed_at in late and len(late) < 6
+    assert page.locator(".claimed").count() == 0 and "Claimed" not in str(deal["notes"])
+
+
+@pytest.mark.parametrize("size", [(390, 720), (320, 568)], ids=str)
+def test_a_phone_shows_a_time_out_and_has_calls_and_labels_of_a_usable_size(tmp_path, sit, size):
+    options = ["--south", "human", "--move-time", 2, "--robots", "intermediate", "--seed", "t1"]
+    with play(tmp_path / "run", *options) as run:
+        page = sit(run.links["S"], pace=1.5, **PHONE | {"viewport": {"width": size[0], "height": size[1]}})
+        expect(page.locator(".late")).to_have_text("Time ran out, so the referee passed for you.")
+        assert is_wholly_in_sight(page, ".late") and is_wholly_in_sight(page, ".bt-bottom")
+        calls = "(all) => all.map((each) => Math.min(each.offsetWidth, each.offsetHeight))"
+        assert min(page.locator(".bt-pad button.bt-call").evaluate_all(calls)) >= 40
+        sizes = "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+        assert min(page.locator(".bt-bar small").evaluate_all(sizes)) >= 12
+
+
+def test_turning_the_phone_after_a_hint_keeps_dummy_in_sight(tmp_path, sit):
+    with play(
+        tmp_path / "run", "--south", "human", "--declare", "--deals", deals_file(tmp_path, ("N", notrump_by("N")))
+    ) as run:
+        page = sit(run.links["S"], **PHONE | {"viewport": {"width": 320, "height": 568}})
+        play_on(page, until="button.bt-card")
+        page.tap(".hint")
+        page.wait_for_function("scrollY > 0")
+        page.set_viewport_size({"width": 568, "height": 320})
+        page.wait_for_function("scrollY === 0")
+        assert all(is_wholly_in_sight(page, each) for each in (".bt-top", ".bt-bottom", ".hinted"))
