@@ -12,6 +12,7 @@ from tests.web.live import PLAY_ON, RESULT, deals_file, ending, notrump_by, play
 expect.set_options(timeout=90_000)
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("live-endings")]
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+MAY_CLAIM = "[data-phase=play] .claim:enabled"
 SOUTH_HAS_THE_SPADES = "N:.AKQ432.5432.432 .JT98.AKQ.AKQJT9 AKQJT98765432... .765.JT9876.8765"
 # The command, with a judge of claims that gives no verdict until a file exists.
 SLOW_JUDGE = """
@@ -57,7 +58,7 @@ def test_a_defender_claims_at_another_address_and_both_tabs_keep_the_result(tmp_
         bob.goto(run.links["E"])
         bob.click("[data-key=level-7]")
         bob.evaluate(f"void ({PLAY_ON})(['{RESULT}', '7NT'])")
-        play_on(ann, until=".claim:enabled")
+        play_on(ann, until=MAY_CLAIM)
         ann.evaluate("document.querySelector('.claim').click()")
         for page in ann, bob:
             expect(page.locator(".review")).to_be_enabled()
@@ -77,7 +78,7 @@ def test_the_clock_runs_out_during_a_claim_and_play_goes_on(tmp_path, sit, monke
     with play(tmp_path / "run", *options) as run:
         try:
             page = sit(run.links["S"])
-            play_on(page, until=".claim:enabled")
+            play_on(page, until=MAY_CLAIM)
             claimed_at = int(page.evaluate(PRESS_UNTIL, [".claim", ".verdict"]).split(".")[1])
             expect(page.locator(".late")).to_contain_text("the referee played for you")
             play_on(page)
