@@ -314,18 +314,20 @@ class Hello(_message.Message):
     def __init__(self, seat: _Optional[_Union[Seat, str]] = ..., scoring: _Optional[_Union[Scoring, str]] = ..., move_time_ms: _Optional[int] = ..., team: _Optional[str] = ..., opponents: _Optional[str] = ..., opponents_system: _Optional[str] = ..., options: _Optional[_Mapping[str, str]] = ..., bidding_only: bool = ...) -> None: ...
 
 class Ready(_message.Message):
-    __slots__ = ("name", "version", "max_tables", "parallel_turns", "subscription")
+    __slots__ = ("name", "version", "max_tables", "parallel_turns", "subscription", "unread_options")
     NAME_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     MAX_TABLES_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_TURNS_FIELD_NUMBER: _ClassVar[int]
     SUBSCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    UNREAD_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     name: str
     version: str
     max_tables: int
     parallel_turns: int
     subscription: Subscription
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., max_tables: _Optional[int] = ..., parallel_turns: _Optional[int] = ..., subscription: _Optional[_Union[Subscription, str]] = ...) -> None: ...
+    unread_options: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., max_tables: _Optional[int] = ..., parallel_turns: _Optional[int] = ..., subscription: _Optional[_Union[Subscription, str]] = ..., unread_options: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Turns(_message.Message):
     __slots__ = ("turns",)
@@ -348,10 +350,12 @@ class Turn(_message.Message):
     def __init__(self, view: _Optional[_Union[View, _Mapping]] = ..., acting: _Optional[_Union[Seat, str]] = ..., legal_calls: _Optional[_Iterable[_Union[Call, str]]] = ..., legal_cards: _Optional[_Iterable[_Union[Card, str]]] = ..., time_left_ms: _Optional[int] = ...) -> None: ...
 
 class Actions(_message.Message):
-    __slots__ = ("actions",)
+    __slots__ = ("actions", "options_read")
     ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_READ_FIELD_NUMBER: _ClassVar[int]
     actions: _containers.RepeatedCompositeFieldContainer[Action]
-    def __init__(self, actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ...) -> None: ...
+    options_read: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ..., options_read: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Action(_message.Message):
     __slots__ = ("call", "card", "explanation", "note", "error", "meaning", "usage")

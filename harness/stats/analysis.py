@@ -21,7 +21,7 @@ class Slip(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class DealAnalysis:
-    """`auction_ns` is what the contract scores with perfect play, by duplicate scoring, as par is."""
+    """A deal's double-dummy analysis. `auction_ns` is the contract's duplicate score with perfect play."""
 
     table: TrickTable
     par: Par
@@ -30,7 +30,7 @@ class DealAnalysis:
 
 
 def analyse(deal: DealRecord, table: TrickTable, totals: Sequence[int]) -> DealAnalysis:
-    """`totals` is declarer's tricks with perfect play before the lead and after each card."""
+    """Analyses a deal. `totals` is declarer's tricks with perfect play before the lead and after each card."""
     board, contract = deal.board, deal.contract
     best = par(table, board.dealer, board.vulnerability)
     if contract is None:
@@ -40,6 +40,7 @@ def analyse(deal: DealRecord, table: TrickTable, totals: Sequence[int]) -> DealA
 
 
 def slips_of(deal: DealRecord, totals: Sequence[int]) -> list[Slip]:
+    """The cards that gave tricks away. `totals` is as for `analyse`."""
     contract = deal.contract
     assert contract is not None
     hands = [seat for trick in tricks_of(contract, deal.play) for seat, _ in trick]
@@ -56,6 +57,8 @@ def _gain(side: Side, score_ns: int) -> int:
 
 @dataclass(slots=True)
 class Rate:
+    """A total, and the number of deals that it comes from."""
+
     total: int = 0
     deals: int = 0
 
@@ -99,6 +102,7 @@ class Accuracy:
 def add_to_bots(
     bots: dict[str, Accuracy], deal: DealRecord, found: DealAnalysis, stand_ins: Sequence[Seat] = ()
 ) -> None:
+    """Counts a deal toward the accuracy of each bot that played it."""
     held: dict[tuple[str, Side], list[Seat]] = {}
     for seat, name in zip(Seat, deal.players, strict=True):
         held.setdefault((name, seat.side), []).append(seat)

@@ -42,8 +42,10 @@ def _choices(record: DealRecord) -> Iterator[tuple[Card, ...]]:
 
 
 class Solutions:
+    """The solutions that a run's folder holds. `solve` adds to them."""
+
     def __init__(self, state: State, folder: Path | None = None) -> None:
-        """`folder` is the run's own, if `state` is that of a copy."""
+        """Reads them from `folder`, which is needed only where `state` is that of a published copy."""
         self._state = state
         self._path = (folder or state.log.folder) / ANALYSIS_CACHE
         self._answers: dict[str, str] = {}
@@ -57,7 +59,7 @@ class Solutions:
     def of(self, deal: DealRecord) -> DealAnalysis | None:
         """A deal's analysis, if it has been solved."""
         questions = _questions(deal)
-        if not all(map(self._knows, questions)):
+        if not all(map(self._has_answer, questions)):
             return None
         table, *totals = ([int(digit, 16) for digit in self._answers[each.key]] for each in questions)
         return analyse(deal, dict(zip(CASES, table, strict=True)), totals[0] if totals else ())
@@ -76,7 +78,7 @@ class Solutions:
     def totals(self, deal: DealRecord) -> list[int] | None:
         """Declarer's tricks with perfect play before the lead and after each card; None until they are solved."""
         for question in _questions(deal)[1:]:
-            return [int(digit, 16) for digit in self._answers[question.key]] if self._knows(question) else None
+            return [int(digit, 16) for digit in self._answers[question.key]] if self._has_answer(question) else None
         return []
 
     def values(self, deal: DealRecord) -> list[dict[Card, int]] | None:
@@ -92,31 +94,31 @@ class Solutions:
     def solve(
         self, deals: Iterable[DealRecord], on_progress: Callable[[int, int], None], with_tables: bool = True
     ) -> None:
-        """Solves what is not yet known of those deals. An interruption loses nothing.
+        """Solves what is not yet known of the deals. An interruption loses nothing.
 
         `with_tables` adds what only the report shows: the table of tricks, and the value of every legal card.
         """
-        if not (questions := dict.fromkeys(self._open_questions(deals, with_tables))):
+        if not (questions := dict.fromkeys(self._unanswered(deals, with_tables))):
             return
         on_progress(0, len(questions))
-        self._keep("\n")  # Ends a torn line.
+        self._save("\n")  # Ends a torn line.
         for done, (question, answer) in enumerate(answers(questions), 1):
             self._answers[key := question.key] = answer
-            self._keep(f"{key} {answer} {seal(key, answer)}\n")
+            self._save(f"{key} {answer} {seal(key, answer)}\n")
             on_progress(done, len(questions))
 
-    def _keep(self, line: str) -> None:
+    def _save(self, line: str) -> None:
         # A run that cannot be written to can still be explained.
         with contextlib.suppress(OSError), self._path.open("ab") as file:
             file.write(line.encode())
 
-    def _knows(self, question: Question) -> bool:
+    def _has_answer(self, question: Question) -> bool:
         size = len(question.cards.split()) + 1 if question.contract else len(CASES)
         return len(self._answers.get(question.key, "")) == size
 
-    def _open_questions(self, deals: Iterable[DealRecord], with_tables: bool) -> Iterator[Question]:
+    def _unanswered(self, deals: Iterable[DealRecord], with_tables: bool) -> Iterator[Question]:
         for deal in deals:
-            questions = [question for question in _questions(deal)[not with_tables :] if not self._knows(question)]
+            questions = [question for question in _questions(deal)[not with_tables :] if not self._has_answer(question)]
             if with_tables and self.values(deal) is None:
                 questions += [question._replace(every_card="yes") for question in _questions(deal)[1:]]
             board = deal.board if questions else None  # Damaged cards are refused here, in a pass-out too.

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
 
 
 def console(stderr: bool = False, **more: Any) -> "Console":
+    """A Rich console that reads no markup, and does not wrap lines in a file or a pipe."""
     from rich.console import Console
 
-    # In a file or a pipe nothing needs wrapping or cutting.
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else 10_000
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width, force_jupyter=False, **more)

@@ -19,6 +19,7 @@ _REASONS = {"insult": "making it doubled", "unfinished": "unfinished rubber"}
 
 
 def show_deal(out: Console, deal: DealRecord, entries: Sequence[Entry], format: Format) -> None:
+    """Prints a deal's hands, auction, tricks and score."""
     board = deal.board
     title = f"Rubber {deal.unit}, deal {deal.index}" if format is Format.RUBBER else f"Board {board.number}"
     out.print(f"{title}: {board.dealer} deals, {_VULNERABLE[board.vulnerability]} vulnerable\n", style="bold")
@@ -36,6 +37,7 @@ def show_deal(out: Console, deal: DealRecord, entries: Sequence[Entry], format: 
 
 
 def show_rubber(out: Console, sheet: ScoreSheet, number: int) -> None:
+    """Prints a finished rubber's score sheet."""
     table = Table("", *map(str, Side), box=box.HORIZONTALS, show_edge=False)
     for column in table.columns[1:]:
         column.justify = "right"

@@ -1,4 +1,4 @@
-"""Words a fault for the bot's author."""
+"""The message that tells a bot's author about a fault."""
 
 from harness.runs.lines import BotRecord, DealRecord, Fault
 from harness.runs.state import State

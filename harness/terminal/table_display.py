@@ -12,6 +12,8 @@ from harness.terminal import console, diagrams
 
 
 class TableDisplay(Watcher):
+    """Prints each deal of `play` as it ends, unless the result is to be JSON."""
+
     def __init__(self) -> None:
         self._state: State | None = None
         self.is_json = False

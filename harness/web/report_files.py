@@ -19,14 +19,17 @@ from harness.web.findings import Findings, Json
 from harness.web.report_units import encode, unit_data
 from harness.web.selection import UnitKey
 
-# Of the log's lines, in one file.
+# How many bytes of the log's lines go into one file.
 FILE_BYTES = 1_000_000
 _OWN = re.compile(r"([0-9a-f]{16})(-\d+\.js|-list\.js|\.json)")
 
 
-def write_files(state: State, findings: Findings, reader: str) -> Json:
-    """Gives `files`, which tells the page of them, and the findings' sums. `reader` names the page's scripts."""
-    folder, stamp = state.log.folder / REPORT_DEALS, _stamp(state, findings, reader)
+def write_files(state: State, findings: Findings, script_hash: str) -> Json:
+    """Writes the files unless they are up to date. Returns the page's index of them, and the analysis of the run.
+
+    `script_hash` identifies the page's scripts, which have to be able to read the files.
+    """
+    folder, stamp = state.log.folder / REPORT_DEALS, _stamp(state, findings, script_hash)
     contents = folder / f"{stamp}.json"
     with contextlib.suppress(OSError, ValueError):
         kept: Json = json.loads(contents.read_bytes())
@@ -54,7 +57,7 @@ def write_files(state: State, findings: Findings, reader: str) -> Json:
 
 
 def remove_others(state: State, files: Json | None) -> None:
-    """Takes away the files of earlier pages."""
+    """Removes the files that earlier reports wrote, keeping those that `files` indexes."""
     folder = state.log.folder / REPORT_DEALS
     stamp = files and files["prefix"].partition("/")[2]
     _remove(path for path in folder.glob("*") if (found := _OWN.fullmatch(path.name)) and found[1] != stamp)
@@ -68,11 +71,11 @@ def _remove(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def _stamp(state: State, findings: Findings, reader: str) -> str:
+def _stamp(state: State, findings: Findings, script_hash: str) -> str:
     log = state.log.absolute.stat()
     # The log may have grown since it was read. With its inode, files that came with a stranger's run are not used.
     shown = [(tally.pairing.number, tally.units, len(tally.places(tally.units + 1))) for tally in state.counting]
-    made_from = reader, log.st_ino, log.st_size, log.st_ctime_ns, shown, findings.count
+    made_from = script_hash, log.st_ino, log.st_size, log.st_ctime_ns, shown, findings.count
     return hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]
 
 
@@ -90,7 +93,7 @@ def _batches(state: State) -> Iterator[list[tuple[UnitKey, list[bytes]]]]:
 
 
 def _script(lists: Iterable[bytes]) -> Iterator[bytes]:
-    """It leaves the lists on its own element."""
+    """A script that stores the JSON lists as a property of its own element, where the page reads them."""
     yield b"document.currentScript.lists = [\n"
     for each in lists:
         yield each

@@ -42,13 +42,16 @@ _read, encode = msgspec.json.Decoder(_Deal).decode, msgspec.json.Encoder().encod
 
 
 def unit_data(tally: Tally, unit: int, lines: Sequence[bytes], findings: Findings) -> tuple[Json, list[Any]]:
-    """The whole unit, and its row."""
+    """A unit's data for its own page, and its shorter row for the list."""
     run, names = tally.run, tally.pairing.rooms
     rooms: list[list[_Deal]] = [[] for _ in names]
     results: list[list[Any]] = [[] for _ in names]
     deals, more = list(map(_deal, lines)), dict[str, Any]()
     for deal in deals:
-        deal.entries, deal.analysis = _duplicate(deal.contract, deal.declarer, deal.tricks, deal.vulnerability), None
+        deal.entries, deal.analysis = (
+            _duplicate_entries(deal.contract, deal.declarer, deal.tricks, deal.vulnerability),
+            None,
+        )
         rooms[room := names.index(deal.room)].append(deal)
         results[room].append((deal.contract, deal.declarer, deal.tricks, deal.score_ns))
         for fault in deal.faults:
@@ -77,19 +80,21 @@ def _deal(line: bytes) -> _Deal:
 
 
 def _score_rubber(deals: Iterable[_Deal]) -> str | None:
-    """Gives the side that won it."""
+    """Fills in each deal's score-sheet entries, and returns the side that won the rubber."""
     sheet = ScoreSheet(Format.RUBBER)
     for deal in deals:
-        deal.entries = _written(sheet, deal.contract, deal.declarer, deal.tricks, deal.vulnerability)
+        deal.entries = _sheet_entries(sheet, deal.contract, deal.declarer, deal.tricks, deal.vulnerability)
     return next((entry.side.value for entry in sheet.entries if entry.reason == "rubber"), None)
 
 
 @lru_cache(1 << 14)
-def _duplicate(contract: str, declarer: str | None, tricks: int | None, vulnerability: str) -> Raw:
-    return _written(ScoreSheet(Format.TEAMS), contract, declarer, tricks, vulnerability)
+def _duplicate_entries(contract: str, declarer: str | None, tricks: int | None, vulnerability: str) -> Raw:
+    return _sheet_entries(ScoreSheet(Format.TEAMS), contract, declarer, tricks, vulnerability)
 
 
-def _written(sheet: ScoreSheet, contract: str, declarer: str | None, tricks: int | None, vulnerability: str) -> Raw:
+def _sheet_entries(
+    sheet: ScoreSheet, contract: str, declarer: str | None, tricks: int | None, vulnerability: str
+) -> Raw:
     bid = Contract.parse(contract, Seat(declarer)) if declarer else None
     entries = sheet.add(bid, tricks, Vulnerability(vulnerability))
     return Raw(encode([(entry.side, entry.reason, entry.points, entry.game) for entry in entries]))

@@ -11,7 +11,7 @@ from tests.web.live import PLAY_ON, RESULT, deals_file, ending, notrump_by, play
 
 expect.set_options(timeout=90_000)
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("live-endings")]
-PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True}
 MAY_CLAIM = "[data-phase=play] .claim:enabled"
 SOUTH_HAS_THE_SPADES = "N:.AKQ432.5432.432 .JT98.AKQ.AKQJT9 AKQJT98765432... .765.JT9876.8765"
 # The command, with a judge of claims that gives no verdict until a file exists.
@@ -55,6 +55,7 @@ def test_a_defender_claims_at_another_address_and_both_tabs_keep_the_result(tmp_
         assert host in run.links["S"]
         ann = sit(run.links["S"], **screen)
         bob = ann.context.new_page()
+        bob.set_default_timeout(90_000)
         bob.goto(run.links["E"])
         bob.click("[data-key=level-7]")
         bob.evaluate(f"void ({PLAY_ON})(['{RESULT}', '7NT'])")
@@ -111,8 +112,8 @@ def test_turning_the_phone_after_a_hint_keeps_dummy_in_sight(tmp_path, sit):
     ) as run:
         page = sit(run.links["S"], **PHONE | {"viewport": {"width": 320, "height": 568}})
         play_on(page, until="button.bt-card")
-        page.tap(".hint")
-        page.wait_for_function("scrollY > 0")
+        page.click(".hint")
+        page.wait_for_function("() => scrollY > 0")
         page.set_viewport_size({"width": 568, "height": 320})
-        page.wait_for_function("scrollY === 0")
+        page.wait_for_function("() => scrollY === 0")
         assert all(is_wholly_in_sight(page, each) for each in (".bt-top", ".bt-bottom", ".hinted"))

@@ -91,8 +91,19 @@ class Claim:
             if len(self._known) > MOST_POSITIONS and not self._is_proved:
                 raise SearchTooLong
             test = any if position.turn in self._ours else all
-            wins = self._known[position] = test(self._wins(after) for _, _, after in self._moves(position))
+            wins = self._has_only_winners(position) or test(self._wins(after) for _, _, after in self._moves(position))
+            self._known[position] = wins
         return wins
+
+    def _has_only_winners(self, at: _Position) -> bool:
+        """Whether we are on lead with only the highest cards of their suits, which nobody can ruff."""
+        if at.played or at.turn not in self._ours:
+            return False
+        owner = _OWNERS[at.turn]
+        if any(owner in cards.lstrip(owner) for cards in at.suits):
+            return False
+        trumps = "" if self._trump is None else at.suits[self._trump]
+        return trumps.count(owner) in (len(trumps), at.held[at.turn])
 
     def _moves(self, at: _Position) -> Iterator[tuple[int, int, _Position | None]]:
         """Each card worth telling apart, as its suit and its place there, with what follows: None for a lost trick."""

@@ -7,6 +7,8 @@ from harness.web.live.scenes import Json
 
 
 class Scores:
+    """The running score of a table."""
+
     def __init__(self, format: Format) -> None:
         self._sheet = ScoreSheet(format)
         self._unit = 1
@@ -14,7 +16,7 @@ class Scores:
         self._outcomes: list[Json] = []
 
     def add(self, deal: DealRecord) -> tuple[Json, Json]:
-        """The score with that deal freshly written, and the deal's result."""
+        """Scores a deal. Returns the score with its entries highlighted, and the deal's result."""
         sheet = self._sheet
         entries = sheet.add(deal.contract, deal.tricks, deal.board.vulnerability)
         for entry in entries:
@@ -37,7 +39,7 @@ class Scores:
         return score, result
 
     def score(self, fresh: int | None = None) -> Json:
-        """A rubber has its own `sheet`; the other formats have the `outcomes` of the whole run."""
+        """The score as the page takes it: a rubber's own `sheet`, or else the `outcomes` of the whole run."""
         score: Json = {"unit": self._unit, "totals": {side.value: total for side, total in self._totals.items()}}
         if self._sheet.format is Format.RUBBER:
             return score | {"sheet": [_line(entry) | {"fresh": entry.deal == fresh} for entry in self._sheet.entries]}

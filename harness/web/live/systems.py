@@ -14,7 +14,7 @@ from reference_bots.master.lookup import master as master_lookup
 
 @dataclass(frozen=True, slots=True)
 class System:
-    """`meaning` is as in `reference_bots.lookup`, and `adviser` gives the hints for calls."""
+    """A bidding system. `meaning` is as in `reference_bots.lookup`, and `adviser` gives the hints for calls."""
 
     adviser: Callable[[], Beginner | Intermediate | Master]
     meaning: Callable[[View, int, Call], Action | None]
@@ -47,7 +47,10 @@ class Systems:
         return {"robot": type(robot).__name__.lower(), "choice": str(action.choice), "why": why and in_both(why)}
 
     def meaning(self, view: View, place: int, call: Call) -> Json:
-        """`text` is None for a call that is not in the system, and `isAssumed` says that the system is a guess."""
+        """What a call means in its maker's system.
+
+        `text` is None for a call that is not in the system, and `isAssumed` says that the system is a guess.
+        """
         seat = view.auction.dealer.after(place)
         system = self._of(seat)
         action = Action(call) if self.specs[seat] == "random" else (system or HOUSE).meaning(view, place, call)

@@ -1017,6 +1017,10 @@ type Ready struct {
 	// slow the bot is. 0 means 1. A quick bot gets more where there is no clock.
 	ParallelTurns uint32       `protobuf:"varint,4,opt,name=parallel_turns,json=parallelTurns,proto3" json:"parallel_turns,omitempty"`
 	Subscription  Subscription `protobuf:"varint,5,opt,name=subscription,proto3,enum=bridge.bot.v1.Subscription" json:"subscription,omitempty"`
+	// The keys of Hello's options that the bot has not looked at yet. The referee
+	// warns of any that no later `Actions.options_read` names, since it is probably
+	// misspelt. A bot need not report this.
+	UnreadOptions []string `protobuf:"bytes,6,rep,name=unread_options,json=unreadOptions,proto3" json:"unread_options,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1084,6 +1088,13 @@ func (x *Ready) GetSubscription() Subscription {
 		return x.Subscription
 	}
 	return Subscription_SUBSCRIPTION_UNSPECIFIED
+}
+
+func (x *Ready) GetUnreadOptions() []string {
+	if x != nil {
+		return x.UnreadOptions
+	}
+	return nil
 }
 
 type Turns struct {
@@ -1213,8 +1224,10 @@ func (x *Turn) GetTimeLeftMs() uint32 {
 
 // One action for each turn, in the same order.
 type Actions struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Actions       []*Action              `protobuf:"bytes,1,rep,name=actions,proto3" json:"actions,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Actions []*Action              `protobuf:"bytes,1,rep,name=actions,proto3" json:"actions,omitempty"`
+	// Keys of `Ready.unread_options` that the bot has since looked at.
+	OptionsRead   []string `protobuf:"bytes,2,rep,name=options_read,json=optionsRead,proto3" json:"options_read,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1252,6 +1265,13 @@ func (*Actions) Descriptor() ([]byte, []int) {
 func (x *Actions) GetActions() []*Action {
 	if x != nil {
 		return x.Actions
+	}
+	return nil
+}
+
+func (x *Actions) GetOptionsRead() []string {
+	if x != nil {
+		return x.OptionsRead
 	}
 	return nil
 }
@@ -2135,14 +2155,15 @@ const file_bridge_bot_v1_bot_proto_rawDesc = "" +
 	"\fbidding_only\x18\b \x01(\bR\vbiddingOnly\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xbc\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe3\x01\n" +
 	"\x05Ready\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1d\n" +
 	"\n" +
 	"max_tables\x18\x03 \x01(\rR\tmaxTables\x12%\n" +
 	"\x0eparallel_turns\x18\x04 \x01(\rR\rparallelTurns\x12?\n" +
-	"\fsubscription\x18\x05 \x01(\x0e2\x1b.bridge.bot.v1.SubscriptionR\fsubscription\"2\n" +
+	"\fsubscription\x18\x05 \x01(\x0e2\x1b.bridge.bot.v1.SubscriptionR\fsubscription\x12%\n" +
+	"\x0eunread_options\x18\x06 \x03(\tR\runreadOptions\"2\n" +
 	"\x05Turns\x12)\n" +
 	"\x05turns\x18\x01 \x03(\v2\x13.bridge.bot.v1.TurnR\x05turns\"\x80\x02\n" +
 	"\x04Turn\x12'\n" +
@@ -2154,9 +2175,10 @@ const file_bridge_bot_v1_bot_proto_rawDesc = "" +
 	"legalCards\x12%\n" +
 	"\ftime_left_ms\x18\x05 \x01(\rH\x00R\n" +
 	"timeLeftMs\x88\x01\x01B\x0f\n" +
-	"\r_time_left_ms\":\n" +
+	"\r_time_left_ms\"]\n" +
 	"\aActions\x12/\n" +
-	"\aactions\x18\x01 \x03(\v2\x15.bridge.bot.v1.ActionR\aactions\"\xd8\x02\n" +
+	"\aactions\x18\x01 \x03(\v2\x15.bridge.bot.v1.ActionR\aactions\x12!\n" +
+	"\foptions_read\x18\x02 \x03(\tR\voptionsRead\"\xd8\x02\n" +
 	"\x06Action\x12)\n" +
 	"\x04call\x18\x01 \x01(\x0e2\x13.bridge.bot.v1.CallH\x00R\x04call\x12)\n" +
 	"\x04card\x18\x02 \x01(\x0e2\x13.bridge.bot.v1.CardH\x00R\x04card\x12 \n" +
