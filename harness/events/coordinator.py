@@ -67,6 +67,7 @@ class Coordinator:
         self._workers = workers
         self._to_come: deque[Tally] = deque()
         self._warned: set[str] = set()
+        self._unread_options: dict[str, frozenset[str]] = {}
         self._unused_limits = UnusedLimits(recorder.state, watcher.warn)
         self._in_play: list[_ActiveMatch] = []
         self._changed = asyncio.Event()
@@ -77,6 +78,9 @@ class Coordinator:
         while owed := self._recorder.state.owed:
             self._to_come += owed
             await self._play_matches()
+        for name, keys in self._unread_options.items():
+            for key in sorted(keys):
+                self._watcher.warn(f"{name} never read its option '{key}', so that had no effect. Is it misspelt?")
 
     async def _play_matches(self) -> None:
         busy: dict[Worker, asyncio.Task[None]] = {}
@@ -207,6 +211,8 @@ class Coordinator:
                 raise
         else:
             active.slicer.done(taken, result)
+            for name, keys in result.unread_options.items():
+                self._unread_options[name] = self._unread_options.get(name, keys) & keys
             if not active.is_over and active.slicer.is_idle and not active.slicer.has_more:
                 raise UserError(f"Deals of match {tally.pairing.number} were played but did not reach the log.")
         finally:

@@ -1,10 +1,13 @@
 """One bot in one seat: starts it, sends it one request at a time, and reads its responses."""
 
+import contextlib
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from time import monotonic
 from typing import NamedTuple
+
+from google.protobuf.message import DecodeError
 
 from harness.bots.connection import Connection
 from harness.bots.link import LinkError
@@ -76,6 +79,8 @@ class Player:
         self.max_tables = LARGEST_BATCH if has_forfeited else 1
         self.parallel_turns = 1
         self.hears_deal_ends = self.hears_actions = False
+        # The keys of its options that the bot says it has not looked at.
+        self.unread_options: set[str] = set()
         # The encoded updates that are still to be sent, each with its table.
         self.updates: deque[tuple[Table, bytes]] = deque()
         # The seconds that the bot has been waited for in all its requests.
@@ -98,6 +103,7 @@ class Player:
         self.parallel_turns = min(max(1, ready.parallel_turns), LARGEST_BATCH)
         self.hears_actions = ready.subscription == pb.SUBSCRIPTION_EVERY_ACTION
         self.hears_deal_ends = self.hears_actions or ready.subscription == pb.SUBSCRIPTION_DEAL_END
+        self.unread_options = set(ready.unread_options).intersection(self.connection.hello.options)
         self.turn_batches.reset(self.parallel_turns)
         self.update_batches.reset(self.parallel_turns)
         return True
@@ -175,6 +181,9 @@ class Player:
                 rule, detail = "clock", f"did not answer on a clock of {limit:g} s"
             return Failure(error.kind, rule, detail, link.waited, was_sent)
         self.waited += link.waited
+        if self.unread_options:
+            with contextlib.suppress(DecodeError):  # The caller judges a malformed response.
+                self.unread_options.difference_update(pb.PlayResponse.FromString(response).actions.options_read)
         if limit is not None and link.waited > limit + MARGIN:
             return Failure("timeout", "clock", f"took {link.waited:.2f} s on a clock of {limit:g} s", link.waited)
         return response, link.waited

@@ -17,6 +17,7 @@ from harness.protocol import bot_pb2 as pb
 from harness.rules import Call, Card
 from harness.rules.meanings import Meaning
 from harness.sdk.bot import Action, Bot, Seating, Subscription
+from harness.sdk.options import WatchedOptions
 from harness.sdk.turn import Turn, Update
 
 # A bot's own sys.exit or cancelled task is its error, like any other.
@@ -38,6 +39,9 @@ class Stream:
 
     def __init__(self, make_bot: Callable[[], Bot], is_quiet: bool = False, debugger: Any = None) -> None:
         self._is_quiet = is_quiet
+        self._options = WatchedOptions({})
+        # The options that the referee believes to be unread.
+        self._reported_unread: set[str] = set()
         self._bot = bot = make_bot()
         if debugger is None and DEBUG_VARIABLE in os.environ:
             from harness.sdk.debugger import Debugger
@@ -52,15 +56,24 @@ class Stream:
         request = pb.PlayRequest.FromString(data)
         match request.WhichOneof("kind"):
             case "turns":
-                return wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, b"".join(self._act(request.turns.turns[:])))
+                actions = b"".join(self._act(request.turns.turns[:]))
+                return wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, actions) + self._options_read()
             case "hello":
                 return pb.PlayResponse(ready=self._answer_hello(request.hello)).SerializeToString()
             case "updates":
-                return self._deliver_updates(request.updates.updates[:])
+                return self._deliver_updates(request.updates.updates[:]) + self._options_read()
         return b""
 
+    def _options_read(self) -> bytes:
+        """What to append to a response, to report the options that have just been read for the first time."""
+        if len(self._reported_unread) == len(self._options.unread):
+            return b""
+        read = self._reported_unread - self._options.unread
+        self._reported_unread -= read
+        return pb.PlayResponse(actions=pb.Actions(options_read=sorted(read))).SerializeToString()
+
     def _answer_hello(self, hello: pb.Hello) -> pb.Ready:
-        bot = self._bot
+        bot, self._options = self._bot, WatchedOptions(hello.options)
         bot.seating = Seating(
             seat=codes.SEAT.get(hello.seat, Bot.seating.seat),
             format=codes.FORMAT.get(hello.scoring, Bot.seating.format),
@@ -68,10 +81,11 @@ class Stream:
             team=hello.team,
             opponents=hello.opponents,
             opponents_system=hello.opponents_system,
-            options=dict(hello.options),
+            options=self._options,
             bidding_only=hello.bidding_only,
         )
         _result(bot.start())
+        self._reported_unread = set(self._options.unread)
         listens = type(bot).update is not Bot.update
         subscription: Any = (bot.subscription or (Subscription.DEAL_END if listens else Subscription.NONE)).value
         return pb.Ready(
@@ -80,6 +94,7 @@ class Stream:
             max_tables=bot.max_tables,
             parallel_turns=bot.parallel_turns or (64 if self._takes_batches else 8 if self._is_async else 1),
             subscription=subscription,
+            unread_options=sorted(self._reported_unread),
         )
 
     def _deliver_updates(self, updates: list[pb.Update]) -> bytes:

@@ -76,12 +76,14 @@ class SliceResult:
 
     `seconds` leaves out the bots' start. With `forfeited`, a forfeit comes within the slice or before it. `deals` is
     the mean number that a room played. With `is_part`, that was one deal of each unit, and the rest is still to play.
+    `unread_options` has, for each bot by name, the options that none of its seats has looked at.
     """
 
     seconds: float
     forfeited: bool
     deals: float = 0
     is_part: bool = False
+    unread_options: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

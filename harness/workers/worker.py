@@ -2,6 +2,7 @@
 
 import copy
 import time
+from dataclasses import replace
 from functools import partial
 
 from harness.bots.connection import Connection
@@ -53,7 +54,8 @@ class LocalWorker:
                 for each in self._rooms:
                     each.room.meter = meter if slice_.budget else None
                 checked_emit([])
-                return await (self._compare if slice_.match.compared else self._play)(slice_, checked_emit)
+                result = await (self._compare if slice_.match.compared else self._play)(slice_, checked_emit)
+                return replace(result, unread_options=self._unread_options())
         except BaseException:
             # Streams that were cut off in mid-request are of no more use. The processes go with the next slice
             # or the closing, so that a match that ends early still lets its bots exit by themselves.
@@ -67,6 +69,14 @@ class LocalWorker:
         """Stops the bots. Unless `at_once`, they get time to exit by themselves."""
         self._leave_rooms()
         await (self._pool.abort() if at_once else self._pool.dismiss())
+
+    def _unread_options(self) -> dict[str, frozenset[str]]:
+        unread: dict[str, frozenset[str]] = {}
+        for player in (player for each in self._rooms for player in each.room.players):
+            if player.connection:
+                name, keys = player.connection.entrant.name, frozenset(player.unread_options)
+                unread[name] = unread.get(name, keys) & keys
+        return unread
 
     def _leave_rooms(self) -> list[Connection]:
         """Hands the seated bots back to the pool, and returns their connections."""
