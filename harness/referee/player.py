@@ -103,7 +103,7 @@ class Player:
         self.parallel_turns = min(max(1, ready.parallel_turns), LARGEST_BATCH)
         self.hears_actions = ready.subscription == pb.SUBSCRIPTION_EVERY_ACTION
         self.hears_deal_ends = self.hears_actions or ready.subscription == pb.SUBSCRIPTION_DEAL_END
-        self.unread_options = set(ready.unread_options).intersection(self.connection.hello.options)
+        self.unread_options = {key for key in ready.unread_options if key in self.connection.hello.options}
         self.turn_batches.reset(self.parallel_turns)
         self.update_batches.reset(self.parallel_turns)
         return True
