@@ -82,7 +82,7 @@ class CompareKeywords(TypedDict, total=False):
     seed: str | int | None
     """Fixes the deals. Default: 128 random bits."""
     sprt: tuple[float, float] | str | None
-    """Stop once NEW's gain in IMPs a board is shown to be nearer LOW or nearer HIGH."""
+    """Stop once NEW's gain in IMPs a board is significantly above LOW or below HIGH."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None
@@ -118,7 +118,7 @@ class MatchKeywords(TypedDict, total=False):
     format: Literal["teams", "single", "rubber"] | None
     """How deals are scored. Default: teams; single for play."""
     gate: bool | None
-    """Exit with 1 unless HOME is shown to be better."""
+    """Exit with 1 unless HOME is significantly better, with no fault and no forfeit."""
     hang_time: float | None
     """How long a bot may take to answer with no clock. Default: 120."""
     jobs: int | None
@@ -150,7 +150,7 @@ class MatchKeywords(TypedDict, total=False):
     skip_broken: bool | None
     """Go on without entrants that cannot be read, built or started."""
     sprt: tuple[float, float] | str | None
-    """Stop once HOME's margin a unit is shown to be nearer LOW or nearer HIGH."""
+    """Stop once HOME's margin a unit is significantly above LOW or below HIGH."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None

@@ -77,14 +77,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = False
     sprt: Annotated[
         tuple[float, float] | None,
-        Option("LOW,HIGH", "Stop once HOME's margin a unit is shown to be nearer LOW or nearer HIGH.", "", _GATED),
+        Option("LOW,HIGH", "Stop once HOME's margin a unit is significantly above LOW or below HIGH.", "", _GATED),
     ] = None
     forfeit_rule: Literal["penalty", "play-out"] = "penalty"
     play_only: Annotated[
         bool, Option(None, "No bidding: both rooms start at the lead, after one auction.", "", _MATCHES)
     ] = False
     same_deals: Annotated[bool, Option(None, "Every round plays the same deals.", "", _MATCHES)] = False
-    gate: Annotated[bool, Option(None, "Exit with 1 unless HOME is shown to be better.", "", _GATED)] = False
+    gate: Annotated[
+        bool, Option(None, "Exit with 1 unless HOME is significantly better, with no fault and no forfeit.", "", _GATED)
+    ] = False
     deal_time: Annotated[Seconds | None, Option("SECONDS", "A seat's bank of time for one deal.", "none", _CHECK)] = (
         None
     )
@@ -214,7 +216,7 @@ class Options(Settings, frozen=True, kw_only=True):
 _OWN: dict[tuple[str, ...], dict[str, Option]] = {("deal",): {"count": Option("N", "Deals to write.", "32")}}
 _OWN["compare",] = {
     "count": Option("N", "Boards to bid.", "2,000; 100,000 with --sprt; all of --deals"),
-    "sprt": Option("LOW,HIGH", "Stop once NEW's gain in IMPs a board is shown to be nearer LOW or nearer HIGH."),
+    "sprt": Option("LOW,HIGH", "Stop once NEW's gain in IMPs a board is significantly above LOW or below HIGH."),
     "gate": Option(None, "Exit with 1 unless NEW is significantly better and has no faults."),
 }
 _OWN["tune",] = {"count": Option("N", "Boards in all, for the search and the test of its best setting.", "20,000")}
