@@ -44,9 +44,9 @@ class Case(NamedTuple):
 
 
 CASES = {
-    "batches-grow": Case("match random random --count 300 --jobs 1", "batching.BatchSizer.answered = lambda *_: None"),
+    "batches-grow": Case("match random random --count 100 --jobs 1", "batching.BatchSizer.answered = lambda *_: None"),
     "one-seat-a-step": Case("tournament BOTS --count 16 --jobs 1", "room._QUICK_START = 0"),
-    "slices-grow": Case("match random random --count 1000 --jobs 1", "slicing._GROWTH = 1"),
+    "slices-grow": Case("match random random --count 400 --jobs 1", "slicing._GROWTH = 1"),
     "rubbers-probed": Case(
         "match random random --count 64 --format rubber",
         "slicing.Slicer.probe = property(lambda _: None, lambda *_: None)",

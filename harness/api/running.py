@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from harness.api.results.run import Run
 from harness.common.errors import UserError
 from harness.config.options import Options
-from harness.events.watcher import Watcher, together
+from harness.events.watcher import Watcher, combine_watchers
 from harness.runs.state import State
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def run_to_end(
         return f"To carry on:\n  {shlex.join(['bridge-harness', 'resume', str(state.log.absolute.parent), *cluster])}"
 
     watcher.planned(options)
-    watchers = together(begun := _StateWatcher(), watcher)
+    watchers = combine_watchers(begun := _StateWatcher(), watcher)
     start = partial(work, watchers)
     if people is not None and people.is_wanted:
         from harness.web.live.hosting import host

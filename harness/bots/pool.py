@@ -33,7 +33,8 @@ class KeepAlivePolicy:
 class Pool:
     """The running bots that have no seat at present.
 
-    A process only ever sits in one seat, and never meets the same cards twice.
+    A process only ever sits in one seat, and never meets the same cards twice. Keeping it spares a start in
+    each match of a tournament: `scripts/bench controllers processes-kept` shows the gain.
     """
 
     def __init__(self, launcher: Launcher) -> None:

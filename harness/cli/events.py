@@ -70,14 +70,14 @@ def resume(options: Options, run: RunFolder) -> None:
 
 def show_run(call: Callable[..., "Run"], *arguments: object, **options: Any) -> None:
     from harness.api import BudgetReached
-    from harness.events.watcher import together
+    from harness.events.watcher import combine_watchers
     from harness.terminal.progress import Progress
     from harness.terminal.table_display import TableDisplay
 
     streams.outlast_failure()
     progress, display = Progress(beside_deals=True), TableDisplay()
     try:
-        run = call(*arguments, progress=together(progress, display), **options)
+        run = call(*arguments, progress=combine_watchers(progress, display), **options)
     except KeyboardInterrupt:
         # Beside --json, standard output holds a finished result or nothing.
         progress.show_score(stderr=display.is_json)

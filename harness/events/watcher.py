@@ -36,7 +36,7 @@ class Watcher:
         pass
 
 
-def together(*watchers: Watcher) -> Watcher:
+def combine_watchers(*watchers: Watcher) -> Watcher:
     """A watcher that passes each call on to all of those."""
 
     class All(Watcher):

@@ -12,6 +12,7 @@ class BatchSizer:
 
     A message costs some thirty times as much as an action inside one, so a quick bot needs large batches. A slow one
     needs small batches, or it would pass the hang time. Where a bot is timed, the size `is_fixed`.
+    `scripts/bench controllers batches-grow` shows the gain.
     """
 
     def __init__(self, is_fixed: bool) -> None:

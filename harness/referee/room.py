@@ -25,7 +25,8 @@ from harness.runs.lines import Fault
 from harness.runs.usage import add_usage
 
 _FEW_TABLES = 512
-# Seconds that bots may take and still count as quick: to begin with, for each request, and for each turn in it.
+# Asking one seat a step saves messages (`scripts/bench controllers one-seat-a-step`), but slow bots should think side
+# by side. Bots count as quick within these seconds: to begin with, for each request, and for each turn in it.
 _QUICK_START, _QUICK_REQUEST, _QUICK_TURN = 0.5, 0.004, 0.0001
 
 _OUT_OF_TIME = "The referee acted here without asking, because an earlier fault had used up the seat's time."

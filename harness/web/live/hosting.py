@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from harness.common.text import say
 from harness.config.options import Options
-from harness.events.watcher import Watcher, together
+from harness.events.watcher import Watcher, combine_watchers
 from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
@@ -22,7 +22,7 @@ async def host(
     table: LiveTable, options: Options, watcher: Watcher, play: Callable[[Watcher], Awaitable[State]]
 ) -> State:
     async with serve_pages(table, "127.0.0.1" if options.host is None else options.host, options.port or 0) as links:
-        state = await play(together(watcher, _TableWatcher(table, links, not options.no_browser)))
+        state = await play(combine_watchers(watcher, _TableWatcher(table, links, not options.no_browser)))
         # The run is complete, so Ctrl-C now only cuts the waiting short.
         with contextlib.suppress(asyncio.CancelledError):
             await table.wait_for_result_to_be_seen()
