@@ -43,13 +43,18 @@ def amend(
     with contextlib.suppress(UserError):  # The next `resume` or `report` writes it.
         write_report(state)
     if not state.is_over:
-        watcher.say(f"To play what is owed:\n  {shlex.join(['bridge-harness', 'resume', str(state.log.folder)])}")
+        watcher.say(
+            f"To play the matches that are left:\n  {shlex.join(['bridge-harness', 'resume', str(state.log.folder)])}"
+        )
     return Run(state)
 
 
-def publish(run: StrPath, folder: StrPath) -> Path:
-    """Writes a static site in folder/public, whose path it gives, and each entrant's zip in folder/private."""
+def publish(run: StrPath, folder: StrPath, *, title: str | None = None) -> Path:
+    """Writes a static site in folder/public, whose path it returns, and each entrant's zip in folder/private.
+
+    `title` is the event's name. By default it is the name of the run's folder.
+    """
     from harness.publishing.site import publish
 
-    publish(Log(as_path(run)), as_path(folder))
+    publish(Log(as_path(run)), as_path(folder), title)
     return as_path(folder) / "public"

@@ -38,9 +38,12 @@ def amend(
 def publish(
     run: RunFolder,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where public/ and private/ go.", show_default=False)],
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The event's name. By default, that of the run's folder.")
+    ] = None,
 ) -> None:
     """Write a site for any static host, and a zip for each entrant. It can run beside the referee."""
     from harness import api
 
-    site = api.publish(run, folder)
+    site = api.publish(run, folder, title=title)
     print(one_line(f"The site is {site}. Send each zip in {site.with_name('private')} to its entrant alone."))

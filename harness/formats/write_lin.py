@@ -29,7 +29,8 @@ def write_lin(state: State, tallies: Sequence[Tally]) -> Iterator[str]:
         first = numbers[0] if numbers == list(range(numbers[0], numbers[0] + len(numbers))) else 1
         # LIN has no letter for total points. Under P, for pairs, nothing adds the rooms up to IMPs.
         scoring = "I" if state.run.format is Format.TEAMS else "P"
-        title = f"bridge-harness {_name(state.run.command)},Round {pairing.round} match {pairing.number}"
+        event = state.run.title or f"bridge-harness {state.run.command}"
+        title = f"{_name(event)},Round {pairing.round} match {pairing.number}"
         teams = f"{_name(pairing.home)},0,{_name(pairing.away)},0"
         names = [_name(pairing.seated(room)[seat.index]) for room in pairing.rooms for seat in LIN_SEATS]
         yield f"vg|{title},{scoring},{first},{first + len(numbers) - 1},{teams}|\r\n"

@@ -68,7 +68,7 @@ def _game(run: Run, pairing: Pairing, deal: DealRecord, extra: dict[str, str]) -
     north, east, south, west = deal.players
     date = _DATE.match(run.started)
     mandatory = {
-        "Event": f"bridge-harness {run.command} {run.id}",
+        "Event": run.title or f"bridge-harness {run.command} {run.id}",
         "Site": "",
         "Date": ".".join(date.groups()) if date else "????.??.??",
         "Board": str(board.number),

@@ -35,11 +35,11 @@ from harness.runs.state import State
 from harness.runs.tally import Tally
 
 
-def public_lines(state: State, last_line: int) -> Iterator[Line]:
+def public_lines(state: State, last_line: int, title: str) -> Iterator[Line]:
     """The public copy. That of a finished run verifies; until then it lacks the seeds, and some deals."""
     is_over = state.is_over
     shown = {tally.pairing.number for tally in publishable(state)}
-    yield _first_line(state, map(_public_bot, state.run.bots), "")
+    yield _first_line(state, map(_public_bot, state.run.bots), title, "")
     for entry in _entries(state, last_line):
         match entry:
             case DealRecord() if entry.match in shown:
@@ -58,7 +58,7 @@ def public_lines(state: State, last_line: int) -> Iterator[Line]:
         yield from _results(state)
 
 
-def private_lines(state: State, name: str, schedule: Iterable[Round | Ruling]) -> Iterator[Line]:
+def private_lines(state: State, name: str, schedule: Iterable[Round | Ruling], title: str) -> Iterator[Line]:
     """An entrant's copy: its own deals, and every match's result.
 
     Of a rival it has only what is public: the calls, the cards, the explanations and the declared system.
@@ -67,7 +67,7 @@ def private_lines(state: State, name: str, schedule: Iterable[Round | Ruling]) -
     def bot(record: BotRecord) -> BotRecord:
         return _own_bot(record) if record.name == name else _public_bot(record)
 
-    yield _first_line(state, map(bot, state.run.bots), name)
+    yield _first_line(state, map(bot, state.run.bots), title, name)
     for entry in schedule:
         yield _without_seed(replace(entry, bot=entry.bot and bot(entry.bot))) if isinstance(entry, Ruling) else entry
     for deal in state.deals(own_matches(state, name)):
@@ -94,7 +94,7 @@ def _entries(state: State, last_line: int) -> Iterator[Line]:
         yield entry
 
 
-def _first_line(state: State, bots: Iterable[BotRecord], reader: str) -> Run:
+def _first_line(state: State, bots: Iterable[BotRecord], title: str, reader: str) -> Run:
     run = state.run
     left_out = (LeftOut(each.name, "", "It could not be read, built or started.") for each in run.left_out)
     return replace(
@@ -107,7 +107,7 @@ def _first_line(state: State, bots: Iterable[BotRecord], reader: str) -> Run:
         deals_file=None,
         event_file=None,
         left_out=() if reader else tuple(left_out),
-        published={"seed_hash": run.hash, "for": reader},
+        published={"seed_hash": run.hash, "title": title, "for": reader},
         under_way={tally.pairing.number: tally.units for tally in state.owed if tally.units} or UNSET,
     )
 

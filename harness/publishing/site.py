@@ -1,66 +1,55 @@
-"""Writes `public/` and `private/`, each in a draft that then takes the old one's place."""
+"""`publish`: writes the public site and the entrants' zips in a draft folder, and then copies them into place."""
 
-import html
 import os
+import re
 import tempfile
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 from harness.common.errors import InputError
-from harness.common.text import file_names
+from harness.common.text import file_name, file_names, one_line
 from harness.formats.export import exported
 from harness.publishing import redaction
 from harness.publishing.folder import PRIVATE, PUBLIC, update_folder
 from harness.rules import Seat
 from harness.runs.files import BOT_OUTPUT
+from harness.runs.lines import now
 from harness.runs.log import LOG_NAME, Log, encode
 from harness.runs.state import State
 from harness.stats.solutions import Solutions
-from harness.terminal.results import results_html
+from harness.terminal.results import outcome_html
 from harness.verify.run import require_verified
-from harness.web.report import write_report
+from harness.web.report import Site, write_report
 from harness.workers.slices import output_name
 
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Results</title>
-<link rel="icon" href="data:,">
-<style>
-:root {{ color-scheme: light dark; background: #f5f3ee; color: #1d2420; --accent: #17694a; }}
-@media (prefers-color-scheme: dark) {{ :root {{ background: #111614; color: #e7ebe7; --accent: #5fcb9c; }} }}
-body {{ max-width: 60rem; margin: 2rem auto; padding: 0 1rem; font: 15px/1.5 system-ui, sans-serif; }}
-a, h1, h2, caption {{ color: var(--accent); }}
-a {{ white-space: nowrap; }}
-p:has(> b) {{ margin-bottom: 0; }}
-p:has(> b) + p {{ margin-top: 0; }}
-table {{ display: block; overflow-x: auto; margin: 1.5rem 0; border-collapse: collapse; }}
-caption {{ text-align: left; font-weight: 600; font-size: 1.15rem; white-space: nowrap; }}
-th, td {{ padding: .3rem .7rem; border-bottom: 1px solid #8885; text-align: right; white-space: nowrap; }}
-th:nth-child(2), td:nth-child(2) {{ min-width: 7em; text-align: left; white-space: normal; }}
-code, p, td {{ overflow-wrap: anywhere; }}
-@media (max-width: 620px) {{ table {{ font-size: 13px; }} th, td {{ padding-inline: .3rem; }} }}
-</style>
-<h1>Results</h1>
-<p><a href="report.html"><b>The report</b></a> replays the deals.{status}</p>
-{results}
-<h2>Records</h2>
-<p>{links}</p>
-<p>The seed's hash is <code>{hash}</code>.{proof}</p>
-</html>
-"""
+_LONGEST_TITLE = 200
+# The name of a run's folder where --out gave none. It makes a poor title.
+_DEFAULT_FOLDER = re.compile(r"\d{8}-\d{6}-\w+(-\d+)?")
 
 
-def publish(log: Log, folder: Path) -> State:
-    """Gives the run as the public sees it."""
+@dataclass(frozen=True)
+class Download:
+    """A file that the site links to. `path` never changes, and a browser saves it as `name`, after the event."""
+
+    path: str
+    name: str
+    about: str
+    match: int | None = None
+
+
+def publish(log: Log, folder: Path, title: str | None = None) -> None:
+    """Writes or updates folder/public and folder/private. `title` is the event's name."""
     if log.run.published:
         raise InputError(f"{log.path} is a published copy. Publish from the run's own folder.")
     if log.run.compared:
         raise InputError(f"{log.folder} is a comparison, which has no site. To share it, send its report.html.")
+    if title is None:
+        own = Path(os.path.abspath(log.folder)).name
+        title = "" if _DEFAULT_FOLDER.fullmatch(own) else one_line(own)
+    elif not isinstance(title, str) or not title.strip() or len(title) > _LONGEST_TITLE or one_line(title) != title:
+        raise InputError(f"--title must be 1 to {_LONGEST_TITLE} printable characters.")
     state = State(log)
     last_line = max(state.read(), default=1)
     require_verified(log.path, "published")
@@ -68,51 +57,54 @@ def publish(log: Log, folder: Path) -> State:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as name:
             draft = Path(name)
-            shown = _write_public(state, last_line, draft / PUBLIC)
-            _write_private(state, last_line, draft / PRIVATE)
+            _write_public(state, last_line, title, draft / PUBLIC)
+            _write_private(state, last_line, title, draft / PRIVATE)
             update_folder(folder, draft)
     except OSError as error:
         raise InputError(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
-    return shown
 
 
-def _write(path: Path, pieces: Iterable[str]) -> None:
-    with path.open("wb") as file:
-        file.writelines(map(str.encode, pieces))
-
-
-def _write_public(state: State, last_line: int, site: Path) -> State:
+def _write_public(state: State, last_line: int, title: str, site: Path) -> None:
+    """Everything here is made from the public copy of the log, so that nothing private can get in."""
     site.mkdir()
     with (site / LOG_NAME).open("wb") as file:
-        file.writelines(map(encode, redaction.public_lines(state, last_line)))
+        file.writelines(map(encode, redaction.public_lines(state, last_line, title)))
     shown = State.of(site)
-    write_report(shown, solutions=Solutions(shown, state.log.folder))
-    files = {"deals.pbn": ("pbn", None), "deals.csv": ("csv", None)} | {
-        f"match-{tally.pairing.number}.lin": ("lin", tally.pairing.number) for tally in shown.counting if tally.units
-    }
-    for name, (to, match) in files.items():
-        _write(site / name, exported(shown, to, match, lambda _: None))
-    names = [LOG_NAME] * state.is_over + list(files)
-    page = _PAGE.format(
-        status="" if state.is_over else " A match appears once nobody has its deals still to play.",
-        results=results_html(shown),
-        links=" · ".join(f'<a href="{quote(name)}">{html.escape(name)}</a>' for name in names),
-        hash=state.run.hash,
-        proof=" To prove the results: <code>bridge-harness verify log.jsonl --seed-hash HASH</code>" * state.is_over,
-    )
-    _write(site / "index.html", [page])
+    stem = _download_stem(title or f"{state.run.command} {state.run.started[:10]}")
+    downloads = list(_exports(shown, stem))
+    for each in downloads:
+        with (site / each.path).open("wb") as file:
+            file.writelines(map(str.encode, exported(shown, each.path.rpartition(".")[2], each.match, lambda _: None)))
+    if state.is_over:
+        downloads.append(
+            Download(LOG_NAME, f"{stem}.jsonl", "The full record, from which every result can be checked.")
+        )
+    data = {"published": now(), "hasGivenDeals": bool(state.run.given), "downloads": list(map(asdict, downloads))}
+    write_report(shown, solutions=Solutions(shown, state.log.folder), site=Site(data, outcome_html(shown)))
     if not state.is_over:
         (site / LOG_NAME).unlink()
-    return shown
 
 
-def _write_private(state: State, last_line: int, folder: Path) -> None:
+def _download_stem(words: str) -> str:
+    """The words as part of a file's name, such as "Spring-Cup-2026"."""
+    return file_name("-".join(re.findall(r"\w+", words)) or "event")
+
+
+def _exports(shown: State, stem: str) -> Iterator[Download]:
+    yield Download("deals.pbn", f"{stem}.pbn", "Every deal, with its auction and play, for bridge programs.")
+    yield Download("deals.csv", f"{stem}.csv", "A row for each deal, for a spreadsheet.")
+    for pairing in (tally.pairing for tally in shown.counting if tally.units):
+        name = f"{stem}-match-{pairing.number}-{_download_stem(f'{pairing.home} v {pairing.away}')}.lin"
+        yield Download(f"match-{pairing.number}.lin", name, "It opens in Bridge Base's viewers.", pairing.number)
+
+
+def _write_private(state: State, last_line: int, title: str, folder: Path) -> None:
     folder.mkdir(mode=0o700)
     schedule = redaction.schedule_lines(state, last_line)
     for name, stem in file_names(state.bots).items():
         with zipfile.ZipFile(folder / f"{stem}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             with archive.open(LOG_NAME, "w", force_zip64=True) as file:
-                for line in redaction.private_lines(state, name, schedule):
+                for line in redaction.private_lines(state, name, schedule, title):
                     file.write(encode(line))
             for output in _outputs(state, name):
                 if os.path.isfile(output) and not output.is_symlink():
@@ -120,6 +112,7 @@ def _write_private(state: State, last_line: int, folder: Path) -> None:
 
 
 def _outputs(state: State, name: str) -> list[Path]:
+    """The files that may hold what an entrant's bots printed in its published matches."""
     return [
         state.log.folder / BOT_OUTPUT / output_name(part.name, tally.pairing.number, room, seat)
         for tally in redaction.own_matches(state, name)

@@ -265,7 +265,7 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     dealing: str = ALGORITHM
     left_out: tuple[LeftOut, ...] = ()
     gauntlet: tuple[str, ...] | UnsetType = UNSET
-    # In a copy that `publish` wrote: the `seed_hash`, and the entrant that it is `for`, if any.
+    # In a copy that `publish` wrote: the `seed_hash`, the event's `title`, and the entrant that it is `for`, if any.
     published: dict[str, str] | UnsetType = UNSET
     # In a partial copy: how many units each unfinished match has played, by the match's number.
     under_way: dict[int, int] | UnsetType = UNSET
@@ -294,6 +294,11 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     @property
     def hash(self) -> str:
         return self.published.get("seed_hash", "") if self.published and not self.seed else seed_hash(self.seed)
+
+    @property
+    def title(self) -> str:
+        """The event's name, which only a published copy has."""
+        return self.published.get("title", "") if self.published else ""
 
     @property
     def is_partial(self) -> bool:

@@ -133,6 +133,18 @@ def winner(state: State) -> str | None:
     return rounds[-1][0].winner if rounds and len(rounds[-1]) == 1 else None
 
 
+def unpaired_rounds(state: State) -> list[str]:
+    """The names of the Swiss and knockout rounds that are still to be paired."""
+    settings, names = state.run.settings, []
+    if state.next_stage == SWISS:
+        names += [f"Swiss round {number + 1}" for number in range(state.last_round, settings.swiss or 0)]
+    ties = (settings.knockout or 0) >> (1 + sum(line.stage == KNOCKOUT for line in state.rounds))
+    while ties:
+        names.append(round_name(ties))
+        ties //= 2
+    return names
+
+
 def round_name(ties: int) -> str:
     """The name of a knockout round that has this many matches."""
     return {1: "Final", 2: "Semi-final", 4: "Quarter-final"}.get(ties, f"Round of {2 * ties}")

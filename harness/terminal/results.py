@@ -3,6 +3,7 @@
 import html
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
 from rich import box
@@ -60,7 +61,7 @@ def _scores(state: State, width: int, is_page: bool) -> Iterator[Text | Table]:
     whole = [match for match in matches if not state.tallies[match.number - 1].withheld_units]
     parts = [_results(run, [*(whole if len(whole) <= _MOST_RESULTS else ()), *under_way])]
     if matches or state.rulings:
-        parts += [_cross_tables(run, matches, rows, width), _outcome(state, rows)]
+        parts += [_cross_tables(run, matches, rows, width), _outcome(state, rows, is_page)]
     elif not under_way:
         yield Text(f"No {UNIT_NOUN[run.format]} has been finished in both rooms yet.")
     # The standings come where the reader looks first: at the bottom of a terminal, and at the top of a page.
@@ -86,23 +87,42 @@ def _cross_tables(run: Run, matches: list[MatchResult], rows: list[Standing], wi
             yield Text()
 
 
-def _outcome(state: State, rows: list[Standing]) -> Iterator[Text | Table]:
-    yield _standings(state, rows)
+def _outcome(state: State, rows: list[Standing], is_page: bool) -> Iterator[Text | Table]:
+    blocks: list[Text | Table] = [_standings(state, rows)]
     if rounds := stages.bracket(state):
-        yield Text()
-        yield _bracket(state, rounds)
+        blocks += [Text(), _bracket(state, rounds)]
     if champion := stages.winner(state):
-        yield Text(one_line(f"{champion} wins."), style="bold")
+        blocks.append(Text(one_line(f"{champion} wins."), style="bold"))
+    yield from reversed(blocks) if is_page else blocks
     for ruling in state.rulings:
-        yield Text(one_line(f"Ruling of {ruling.time}: {ruling_in_words(state, ruling)}"))
+        yield Text(one_line(f"Ruling of {_readable(ruling.time)}: {ruling_in_words(state, ruling)}"))
+
+
+def _readable(logged: str) -> str:
+    """A logged time, such as "1 March 2026 at 09:30 UTC"."""
+    try:
+        time = datetime.fromisoformat(logged)
+    except ValueError:
+        return logged
+    return f"{time.day} {time:%B %Y at %H:%M %Z}".strip()
 
 
 def results_html(state: State) -> str:
+    """A run's whole result, for a notebook."""
+    return _html(result_blocks(state, width=10_000, is_page=True))
+
+
+def outcome_html(state: State) -> str:
+    """The winner, the bracket, the standings and the rulings, for a site's reader who has no JavaScript."""
+    return results_html(state) if state.run.is_one_table else _html(_outcome(state, standings(state), is_page=True))
+
+
+def _html(blocks: Iterable[Text | Table]) -> str:
     def cells(tag: str, row: Iterable[object]) -> str:
         return "<tr>" + "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in row) + "</tr>"
 
     parts = []
-    for block in result_blocks(state, width=10_000, is_page=True):
+    for block in blocks:
         if isinstance(block, Table):
             rows = [cells("td", row) for row in zip(*(column.cells for column in block.columns), strict=True)]
             head = cells("th", (column.header for column in block.columns))

@@ -1,11 +1,13 @@
-"""Writes `report.html`, which needs nothing from the network."""
+"""Writes `report.html`, and a published site's `index.html`. Neither needs anything from another host."""
 
 import base64
 import contextlib
 import hashlib
+import html
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.common.errors import InputError
@@ -28,8 +30,13 @@ _OWN_PAGE = rb'<title>bridge-harness report</title>|<meta name="boards" '
 _STATIC = Path(__file__).with_name("static")
 _STYLES = (
     "table.css",
-    *(f"report/{name}.css" for name in ("page", "results", "list", "board", "comparison", "convention-card")),
+    *(f"report/{name}.css" for name in ("page", "results", "list", "board", "comparison", "convention-card", "site")),
 )
+_COMMANDS = {
+    "resume": "bridge-harness resume RUN",
+    "report": "bridge-harness report RUN",
+    "analyse": "bridge-harness report RUN --analyse",
+}
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -38,12 +45,12 @@ _PAGE = """<!doctype html>
   content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}' 'strict-dynamic'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="boards" content="{boards}">
-<title>bridge-harness report</title>
+<title>{title}</title>
 <link rel="icon" href="data:,">
 <style>{style}</style>
 </head>
 <body>
-<noscript>This report is drawn by JavaScript, which is turned off.</noscript>
+<noscript><p>This page is drawn by JavaScript, which is turned off.</p>{summary}</noscript>
 <div id="page"></div>
 <script type="application/json" id="data">{data}</script>
 <script>{script}</script>
@@ -52,11 +59,24 @@ _PAGE = """<!doctype html>
 """
 
 
-def write_report(
-    state: State, boards: Sequence[int] = (), solutions: Solutions | None = None, audits_all: bool = False
-) -> Path:
-    """Writes it beside the log. The page holds `boards` from now on, and opens at the first.
+@dataclass(frozen=True)
+class Site:
+    """What a published site's pages add to the run: `Site` of types.d.ts, and HTML for a browser without scripts."""
 
+    data: Json
+    summary: str
+
+
+def write_report(
+    state: State,
+    boards: Sequence[int] = (),
+    solutions: Solutions | None = None,
+    audits_all: bool = False,
+    site: Site | None = None,
+) -> Path:
+    """Writes the report beside the log, and with `site` the front page too.
+
+    The report holds `boards` from now on, and opens at the first.
     The convention cards of a long run come from its first deals, unless it `audits_all`.
     """
     if not state.log.folder.is_dir():
@@ -78,20 +98,31 @@ def write_report(
     held = select(state, _units_of(state, kept), ((fault["match"], fault["unit"]) for fault in data["faults"]))
     units = [unit_data(state.tallies[match - 1], unit, lines, findings)[0] for (match, unit), lines in held.items()]
     data["opensAt"] = next(iter(_units_of(state, boards[:1])), None)
-    try:
-        if not is_replaceable(path, _OWN_PAGE):
-            raise InputError(f"{path} is not a report, so it was left alone. Move it, or move the log.")
-        is_whole = len(held) == sum(tally.shown_count for tally in state.counting)
-        data |= {"files": None} | findings.in_sum() if is_whole else write_files(state, findings, digest)
-        page = _PAGE.format(
+    data["commands"] = None if site else _COMMANDS
+
+    def page(units: list[Json], is_front: bool) -> bytes:
+        return _PAGE.format(
+            title=html.escape(data["run"]["title"] or "bridge-harness report"),
             digest=digest,
             boards=" ".join(map(str, kept)),
             style="\n".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES),
-            data=_in_page(data, encode(units)),
+            summary=site.summary if site and is_front else "",
+            data=_in_page(data | {"site": site and site.data | {"isFront": is_front}}, encode(units)),
             script=script,
-        )
-        replace_file(path, [page.encode()])
-        remove_others(state, data["files"])
+        ).encode()
+
+    try:
+        if not is_replaceable(path, _OWN_PAGE):
+            raise InputError(f"{path} is not a report, so it was left alone. Move it, or move the log.")
+        # A front page holds no units, so that it loads at once, and so it always needs the files.
+        is_whole = site is None and len(held) == sum(tally.shown_count for tally in state.counting)
+        data |= {"files": None} | findings.in_sum() if is_whole else write_files(state, findings, digest)
+        replace_file(path, [page(units, is_front=False)])
+        if site:
+            replace_file(path.with_name("index.html"), [page([], is_front=True)])
+        # A published site's files belong to `publish`, and its front page needs them.
+        if not state.run.published:
+            remove_others(state, data["files"])
     except OSError as error:
         raise InputError(f"Cannot write {error.filename2 or error.filename or path}: {error.strerror}.") from None
     return path

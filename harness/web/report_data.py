@@ -9,8 +9,8 @@ from harness.common.text import one_line, printable
 from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs import stages
 from harness.runs.lines import BotRecord, Fault, Run, Thinking
-from harness.runs.ruling_text import ruling_in_words
-from harness.runs.standings import standings
+from harness.runs.ruling_text import what_changed
+from harness.runs.standings import bye_score, standings
 from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.stats.matches import MatchResult, match_results
@@ -38,19 +38,24 @@ def report_data(state: State) -> Json:
         for name, counts in tally.fault_kinds.items():
             kinds[name] += counts
     return {
-        "run": _run(run, state),
+        "run": _run(run, state) | {"reader": numbers.get(run.reader)},
         "comparison": comparison_data(state, numbers),
-        "bots": [_bot(bot, kinds[bot.name], thinking[bot.name]) for bot in state.bots.values()],
+        "bots": [
+            _bot(bot, kinds[bot.name], thinking[bot.name]) | {"withdrawn": bot.name in state.withdrawn}
+            for bot in state.bots.values()
+        ],
         "changes": [{"bot": owners[each.name], "time": one_line(each.time)} for each in state.changes],
         "rulings": [
             {
                 "bot": numbers[each.name],
                 "kind": each.kind,
                 "time": one_line(each.time),
-                "text": printable(ruling_in_words(state, each)),
+                "changed": one_line(what_changed(state, each)),
+                "reason": printable(each.reason),
                 "seedHash": each.hash,
                 "voids": each.voids,
-                "owes": [match.number for match in each.matches],
+                "forfeits": each.forfeits,
+                "adds": [match.number for match in each.matches],
             }
             for each in state.rulings
         ],
@@ -58,6 +63,7 @@ def report_data(state: State) -> Json:
             {"name": stages.round_name(len(ties)), "ties": [_tie(tie, numbers) for tie in ties]}
             for ties in stages.bracket(state)
         ],
+        "unpaired": stages.unpaired_rounds(state),
         "byes": _byes(state, numbers),
         "winner": numbers.get(stages.winner(state) or ""),
         "leftOut": [{"name": one_line(each.name), "reason": one_line(each.headline)} for each in run.left_out],
@@ -70,6 +76,7 @@ def report_data(state: State) -> Json:
                 "faults": row.faults,
                 "byes": row.byes,
                 "penalty": row.penalty,
+                "withdrawn": row.is_withdrawn,
             }
             for row in standings(state)
         ],
@@ -100,7 +107,10 @@ def _run(run: Run, state: State) -> Json:
     return {
         "id": one_line(run.id),
         "harness": one_line(run.harness),
+        "title": one_line(run.title),
         "started": one_line(run.started),
+        "isGauntlet": bool(run.gauntlet),
+        "byeScore": bye_score(run.format),
         "format": run.format.value,
         "count": run.count,
         "unitNoun": UNIT_NOUN[run.format],
@@ -153,6 +163,7 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int],
         "units": tally.units,
         "withheld": tally.withheld_units,
         "margin": tally.margin,
+        "totals": _totals(tally),
         "shown": tally.last_shown * counts,
         "listed": tally.shown_count * counts,
         "standIns": [seat.value for seat in pairing.stand_ins],
@@ -169,6 +180,13 @@ def _match(tally: Tally, result: MatchResult | None, numbers: Mapping[str, int],
             "verdict": result_rows(result, run) if len(pairing.rooms) > 1 and not tally.withheld_units else [],
         },
     }
+
+
+def _totals(tally: Tally) -> list[int] | None:
+    """What each side gained on its units, unless a forfeit set the margin or some units are withheld."""
+    if tally.withheld_units or any(tally.forfeited) or not tally.units:
+        return None
+    return [sum(max(0, sign * margin) for margin in tally.margins) for sign in (1, -1)]
 
 
 def _fault(fault: Fault) -> Json:

@@ -325,6 +325,6 @@ def test_stages_and_rulings_are_shown_as_json_has_them(new_page, tmp_path):
     assert hidden_columns(page) == []
 
     show(page, tmp_path / "round-robin")
-    assert page.locator(".rulings .badge").all_inner_texts() == ["enter", "replace", "withdraw", "penalty"]
+    assert page.locator(".rulings .badge").all_inner_texts() == ["Late entry", "Replacement", "Withdrawal", "Penalty"]
     follow(page, page.locator(".rulings p:has-text('Voided') a").first.click, ".match :text('voided by a ruling')")
     assert page.locator("tr.linked").count() == 0 and "partnered by beginner" in text(page, ".scoreline")

@@ -1,7 +1,7 @@
 // @ts-check
-/* The address says all that is shown: a match, a unit and its replay, or a list with its filters. */
+/* The address says all that is shown: an entrant, a match, a unit and its replay, or a list with its filters. */
 
-import { matches } from "./run.js";
+import { bots, matches } from "./run.js";
 
 /** @typedef {Record<string, string | number | false | null | undefined>} Wanted */
 
@@ -20,6 +20,9 @@ export const unitAddress = ({ match, unit }, more) => address({ match, unit, ...
 
 /** A run of one match has one page for both. @type {(match: Match, more?: Wanted) => string} */
 export const matchAddress = (match, more) => address({ match: matches.length > 1 && match.number, ...more });
+
+/** @param {number} bot */
+export const entrantAddress = (bot) => address({ entrant: bots[bot].name });
 
 /** @type {(text: string | undefined) => number | undefined} */
 export const whole = (text) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : undefined);

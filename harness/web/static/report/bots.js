@@ -4,7 +4,7 @@
 import { cardLink } from "./disclosure.js";
 import { badge, botName, card, facts, grid, note } from "./parts.js";
 import { bots, data, run } from "./run.js";
-import { number, plural } from "./text.js";
+import { dateAndTime, number, plural } from "./text.js";
 import { el } from "./widget.js";
 
 /** @param {NonNullable<ReportData["analysis"]>} analysis */
@@ -53,13 +53,12 @@ function confinement(bot) {
 
 /** @param {Bot} bot @param {number} place */
 function entry(bot, place) {
-  const isWithdrawn = data.rulings.some((each) => each.bot === place && each.kind === "withdraw");
   const changes = data.changes.filter((change) => change.bot === place);
   /** @param {string | undefined} spec */
   const part = (spec) => spec !== undefined && (spec ? el("code", spec) : "another bot");
   return el(
     ".entrant",
-    el("h3", botName(place, bot.house && badge("house robot"), isWithdrawn && badge("withdrawn", "warning"))),
+    el("h3", botName(place, bot.house && badge("house robot"), bot.withdrawn && badge("withdrawn", "warning"))),
     facts([
       ["Entered as", bot.spec && el("code", bot.spec)],
       ["Cards played by", part(bot.roles.cards)],
@@ -69,7 +68,7 @@ function entry(bot, place) {
       ["Options", bot.options.join(", ")],
       ["Sandbox", confinement(bot)],
       ["Fingerprint", bot.fingerprint && el("code", { title: bot.fingerprint }, bot.fingerprint.slice(0, 23))],
-      ["Files changed", changes.map((change) => `before the resume at ${change.time}`).join("; ")],
+      ["Files changed", changes.map((change) => `before the resume on ${dateAndTime(change.time)}`).join("; ")],
     ]),
   );
 }

@@ -30,11 +30,22 @@ export function findingsNotice() {
   );
 }
 
-/** @param {number} bot @returns {Page | undefined} */
-export function cardPage(bot) {
+/** The convention card that a bot's calls show. A person has none. @param {number} bot */
+export function cardAsPlayed(bot) {
   const { bots: audits, units } = data.audits;
   const audit = audits[bot];
-  if (!audit) return undefined;
+  return (
+    audit && [
+      units !== null && note(`This is from the first ${plural(units, run.unitNoun)} of each match.`),
+      conventionCard(audit, addressOf),
+    ]
+  );
+}
+
+/** @param {number} bot @returns {Page | undefined} */
+export function cardPage(bot) {
+  const asPlayed = cardAsPlayed(bot);
+  if (!asPlayed) return undefined;
   const { name, system } = bots[bot];
   const content = [
     el(
@@ -42,8 +53,7 @@ export function cardPage(bot) {
       el("h1", el("bdi", name), ": convention card as played"),
       system && el("p.quiet", el("span", "Declared system: ", el("bdi", printable(system)))),
     ),
-    units !== null && note(`This is from the first ${plural(units, run.unitNoun)} of each match.`),
-    conventionCard(audit, addressOf),
+    asPlayed,
   ];
   return { title: `${name}: convention card`, trail: el("a", { href: "#run" }, runName()), content };
 }

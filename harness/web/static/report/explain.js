@@ -178,10 +178,8 @@ export function explainCard(match) {
 
 /** @param {Match} match */
 export const explainAdvice = (match) =>
+  data.commands &&
   match.counts &&
   match.units > 0 &&
   !data.explained[match.number] &&
-  note(
-    el("code", "bridge-harness report RUN --analyse"),
-    " adds where the margin came from, and the value of every card.",
-  );
+  note(el("code", data.commands.analyse), " adds where the margin came from, and the value of every card.");

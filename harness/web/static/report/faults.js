@@ -53,6 +53,8 @@ export function conductCard() {
       .map(([kind, count]) => [badge(`${number(count)} ${printable(kind)}`, "fault"), " "]);
   /** @type {(value: (thinking: Bot["thinking"]) => number) => (bot: Bot) => string} */
   const time = (value) => (bot) => (bot.thinking.actions ? duration(value(bot.thinking)) : "–");
+  // An entrant's copy has no faults or times but its own.
+  const known = run.reader === null ? bots : [bots[run.reader]];
   const total = sum(bots.map(faultCount));
   const list = el("ol.faults");
   const more = paged(list, data.faults, faultItem, 6);
@@ -60,8 +62,8 @@ export function conductCard() {
   const some = `Each bot's first faults, in the order of play: ${number(data.faults.length)} of ${number(total)}`;
   return card(
     "Faults and thinking times",
-    grid(bots, [
-      { head: "Bot", cell: (_, place) => botName(place), classes: ".name" },
+    grid(known, [
+      { head: "Bot", cell: (bot) => botName(bots.indexOf(bot)), classes: ".name" },
       { head: "Faults", cell: (bot) => (bot.faults.length ? kinds(bot) : el("span.quiet", "none")) },
       { head: "Actions", cell: (bot) => number(bot.thinking.actions), classes: ".number.wide" },
       { head: "Mean", cell: time(({ total, actions }) => total / actions), classes: ".number" },

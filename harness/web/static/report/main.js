@@ -4,9 +4,11 @@
 import { arrive, placeOf, shownAddress, unitAddress, whole } from "./address.js";
 import { unitPage } from "./board.js";
 import { cardPage } from "./disclosure.js";
+import { entrantPage } from "./entrant.js";
 import { matchPage, runPage } from "./overview.js";
 import { filesAdvice, notice } from "./parts.js";
-import { data, matches, run } from "./run.js";
+import { bots, data, matches, run } from "./run.js";
+import { sitePage } from "./site.js";
 import { findUnit } from "./units.js";
 import { el, fill } from "./widget.js";
 
@@ -17,16 +19,32 @@ const left = new Map();
 let shown;
 let visits = 0;
 
+/** @param {Place} place */
+const frontPage = (place) => (data.site?.isFront ? sitePage(data.site, place) : runPage(place));
+
+/** The link at the top left. On a published site it leads to the results. */
+function brand() {
+  const href = data.site && !data.site.isFront ? "index.html" : "#run";
+  return el(
+    "a.brand",
+    { href },
+    el("span", { "aria-hidden": "true" }, "♠\ufe0e"),
+    data.site ? " Results" : " bridge-harness",
+  );
+}
+
 /** @param {Place} place @returns {Promise<Page>} */
 async function pageAt(place) {
   const card = cardPage((whole(place.card) ?? 0) - 1);
   if (card) return card;
+  const entrant = bots.findIndex((bot) => bot.name === place.entrant);
+  if (entrant >= 0 && !run.oneTable) return entrantPage(entrant);
   const match = matches[(whole(place.match) ?? (matches.length === 1 ? 1 : 0)) - 1];
   const number = whole(place.unit) ?? 0;
   const wasPlayed = match && number > 0 && number <= match.shown;
   const unit = wasPlayed && (await findUnit(match.number, number));
   if (unit) return unitPage(unit, place);
-  const page = match && matches.length > 1 && !data.comparison ? matchPage(match, place) : runPage(place);
+  const page = match && matches.length > 1 && !data.comparison ? matchPage(match, place) : frontPage(place);
   if (!place.unit) return page;
   if (wasPlayed && data.comparison && !data.files)
     return { ...page, content: [notice("Both versions bid that board alike, so it was not kept."), page.content] };
@@ -54,8 +72,7 @@ async function route() {
   const page = kept?.page ?? (await pageAt(placeOf()));
   if (visit !== visits) return;
   shown = page;
-  const brand = el("a.brand", { href: "#run" }, el("span", { "aria-hidden": "true" }, "♠\ufe0e"), " bridge-harness");
-  fill(root, el("header", el("nav.trail", brand, page.trail)), el("main", page.content));
+  fill(root, el("header", el("nav.trail", brand(), page.trail)), el("main", page.content));
   document.title = page.title;
   page.enter?.(before?.unit);
   scrollTo(0, kept?.top ?? 0);

@@ -9,31 +9,36 @@ import { explainAdvice, explainCard } from "./explain.js";
 import { conductCard } from "./faults.js";
 import { unitList } from "./list.js";
 import { matchCard, matchTiles } from "./matches.js";
-import { badge, card, facts, grid, note } from "./parts.js";
+import { badge, card, downloadLink, facts, grid, note } from "./parts.js";
 import { bots, data, MARGIN, matches, matchName, roundName, run, runName } from "./run.js";
 import { bracketCard, rulingsCard } from "./stages.js";
 import { crossTable, standingsCard } from "./standings.js";
-import { capital, duration, plural, signed } from "./text.js";
+import { capital, dateAndTime, duration, plural, signed } from "./text.js";
 import { allRows } from "./units.js";
 import { el, fill } from "./widget.js";
 
 const SWINGS = 8;
 
+/** The event's format, as phrases. */
+export function formatInWords() {
+  const { swiss, knockout, sprt } = run.settings;
+  const hasSeveral = matches.length > 1 && !data.comparison;
+  const stages = [
+    swiss ? `Swiss of ${plural(swiss, "round")}` : hasSeveral && (run.isGauntlet ? "gauntlet" : "round-robin"),
+    knockout && `knockout of ${knockout}`,
+  ];
+  const teams = run.oneTable ? "duplicate scoring" : "teams";
+  return [
+    { teams, single: "single deals", rubber: "rubber bridge" }[run.format],
+    stages.filter(Boolean).join(", then a "),
+    `${sprt ? "up to " : ""}${plural(run.count, run.unitNoun)}${hasSeveral ? " a match" : ""}`,
+  ].filter(Boolean);
+}
+
 /** @param {Content} finder */
 function heading(finder) {
   const { settings } = run;
-  const started = new Date(run.started);
-  const facts = [
-    { teams: run.oneTable ? "Duplicate scoring" : "Teams", single: "Single deals", rubber: "Rubber bridge" }[
-      run.format
-    ],
-    settings.swiss && `Swiss of ${plural(settings.swiss, "round")}`,
-    settings.knockout && `knockout of ${settings.knockout}`,
-    `${settings.sprt ? "up to " : ""}${plural(run.count, run.unitNoun)}${matches.length > 1 && !data.comparison ? " a match" : ""}`,
-    Number.isNaN(started.getTime())
-      ? run.started
-      : started.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
-  ];
+  const summary = capital([...formatInWords(), dateAndTime(run.started)].join(" · "));
   const badges = [
     !run.finished && badge("Unfinished", "warning"),
     data.changes.length > 0 && badge("A bot changed during the run", "warning"),
@@ -43,12 +48,7 @@ function heading(finder) {
     settings.same_deals && badge("The same deals in every round"),
     badge(!settings.sandbox ? "Not sandboxed" : settings.online_builds ? "Sandboxed, with online builds" : "Sandboxed"),
   ];
-  return el(
-    ".title",
-    finder,
-    el("h1", runName()),
-    el("p", el("span.quiet", facts.filter(Boolean).join(" · ")), badges),
-  );
+  return el(".title", finder, el("h1", runName()), el("p", el("span.quiet", summary), badges));
 }
 
 function runCard() {
@@ -69,7 +69,7 @@ function runCard() {
 }
 
 /** A match's are half to each side, so that the winner's worst are seen. @param {Row[]} rows @param {boolean} named */
-function swingsCard(rows, named) {
+export function swingsCard(rows, named) {
   /** @param {(row: Row) => number} size @param {number} count */
   const top = (size, count) =>
     sortedBy(
@@ -85,16 +85,29 @@ function swingsCard(rows, named) {
   return biggest.length > 0 && rows.length > SWINGS && card(title, grid(biggest, columns, { link: true }));
 }
 
+/** @param {Match | undefined} match */
+function whyNoUnits(match) {
+  if (match?.counts === false) return "A ruling cancelled this match, so they count nowhere.";
+  if (!(match ? [match] : matches).some((each) => each.withheld))
+    return match?.result ? "None was played." : "Nothing has been played yet.";
+  if (match && run.reader !== null && !match.players.includes(run.reader))
+    return `This copy holds only the ${run.unitNoun}s of ${bots[run.reader].name}.`;
+  return `They are shown once every match that has the same ${run.unitNoun}s has played them.`;
+}
+
 /** The page is drawn at once, and its list when the rows have come. @param {Match | undefined} match @param {Place} place */
-function listing(match, place) {
+export function listing(match, place) {
   const title = `${capital(run.unitNoun)}s`;
   const element = el(".stack", card(title, note("Loading…")));
   const ready = allRows().then((all) => {
     const rows = match ? all.filter((row) => row.match === match.number) : all;
     const list = (match ? [match] : matches).some((each) => each.listed) ? unitList(rows, match, place) : null;
-    const none = match?.counts === false ? "They stay in the log, and count nowhere." : "Nothing has been played yet.";
     const swings = !data.comparison && swingsCard(rows, !match);
-    fill(element, swings, list?.element ?? card(title, note(data.comparison ? "No board differs." : none)));
+    fill(
+      element,
+      swings,
+      list?.element ?? card(title, note(data.comparison ? "No board differs." : whyNoUnits(match))),
+    );
     return list;
   });
   let isNew = true;
@@ -122,8 +135,7 @@ export function runPage(place) {
     !run.finished &&
       note(
         "The run is unfinished, and this is what has been played so far. ",
-        el("code", "bridge-harness resume RUN"),
-        " carries on.",
+        data.commands && run.reader === null && [el("code", data.commands.resume), " carries on."],
       ),
     data.withheld > 0 && note(`Left out: ${plural(data.withheld, "deal")} that another match has yet to play.`),
     findingsNotice(),
@@ -151,6 +163,8 @@ export function matchPage(match, place) {
     el("h1", matchName(match)),
     el("p.quiet", `Match ${match.number} · ${roundName(match)}`),
   );
-  const content = [title, matchCard(match), explainCard(match), explainAdvice(match), element];
+  const file = data.site?.downloads.find((each) => each.match === match.number);
+  const download = file && note(downloadLink(file, `Download ${file.name}`), `. ${file.about}`);
+  const content = [title, matchCard(match), explainCard(match), explainAdvice(match), element, download];
   return { title: matchName(match), trail: el("a", { href: "#run" }, runName()), content, enter };
 }

@@ -1,7 +1,8 @@
 // @ts-check
 /* The small parts that the pages share. */
 
-import { bots } from "./run.js";
+import { entrantAddress } from "./address.js";
+import { bots, data, run } from "./run.js";
 import { number } from "./text.js";
 import { el } from "./widget.js";
 
@@ -16,11 +17,21 @@ export const card = (title, ...content) => el("section.card", el("h2", title), c
 /** A name that is cut short where it lacks room. @param {string} name */
 export const clipped = (name) => el("bdi.clipped", { title: name }, name);
 
-/** @param {number} bot @param {Content[]} badges */
-export function botName(bot, ...badges) {
+/** A bot's name, which leads to its own page. The players at one table have none. @param {number} bot */
+export const entrantLink = (bot) =>
+  run.oneTable ? clipped(bots[bot].name) : el("a.entrant-link", { href: entrantAddress(bot) }, clipped(bots[bot].name));
+
+/** What is shown beside a bot's name wherever its results are. @param {number} bot */
+export function botBadges(bot) {
   const why = "It runs at an address of its own, so the referee could not keep its seats apart.";
-  return el("span.bot", clipped(bots[bot].name), bots[bot].trusted && badge("trusted", "warning", why), badges);
+  return bots[bot].trusted && badge("trusted", "warning", why);
 }
+
+/** @param {number} bot @param {Content[]} badges */
+export const botName = (bot, ...badges) => el("span.bot", entrantLink(bot), botBadges(bot), badges);
+
+/** A link that saves one of a site's files under the event's name. @param {Download} file @param {Content[]} content */
+export const downloadLink = (file, ...content) => el("a.download", { href: file.path, download: file.name }, content);
 
 /** @param {[string, Content][]} pairs */
 export const facts = (pairs) =>
@@ -29,13 +40,16 @@ export const facts = (pairs) =>
     pairs.map(([term, value]) => Boolean(value) && [el("dt", term), el("dd", value)]),
   );
 
-export const filesAdvice = () => [
-  "The others are in the folder ",
-  el("code", "report-deals"),
-  ", which must be beside this page. If the report has been written again, reload it; if the folder is lost, ",
-  el("code", "bridge-harness report RUN"),
-  " makes it again.",
-];
+export const filesAdvice = () =>
+  data.commands
+    ? [
+        "The others are in the folder ",
+        el("code", "report-deals"),
+        ", which must be beside this page. If the report has been written again, reload it; if the folder is lost, ",
+        el("code", data.commands.report),
+        " makes it again.",
+      ]
+    : "The others could not be loaded. Reload the page: the site may have been updated.";
 
 /**
  * Fills `holder` with some items, and gives the button for more.

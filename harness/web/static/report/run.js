@@ -45,15 +45,25 @@ export const teamName = (match, team) =>
 export const matchName = (match) => `${pairAt(match, 0, "NS")} v ${pairAt(match, 0, "EW")}`;
 export function runName() {
   const { comparison } = data;
+  if (run.title) return run.title;
   if (comparison?.search) return `Tuning ${bots[comparison.old].name}`;
   if (comparison) return `${bots[comparison.new].name} compared with ${bots[comparison.old].name}`;
   return matches.length === 1 ? matchName(matches[0]) : `Tournament of ${plural(bots.length, "bot")}`;
 }
 
+/** @type {(match: Match, bot: number) => number} */
+export const opponentOf = (match, bot) => match.players[Number(match.players[0] === bot)];
+/** @type {(match: Match, bot: number) => number} */
+export const marginFor = (match, bot) => (match.players[0] === bot ? match.margin : -match.margin);
+/** Its units that have been played, whether or not the page has their deals. @param {Match} match */
+export const unitsPlayed = (match) => match.units + match.withheld;
+/** @param {Match} match @returns {Progress} */
+export const progressOf = (match) => (match.result ? "finished" : unitsPlayed(match) ? "under-way" : "to-come");
+
 /** @param {Match} match */
 export const roundName = (match) =>
   data.bracket.find((round) => round.ties.some((tie) => tie.match === match.number))?.name ??
-  (match.stage === "knockout" ? "Knockout" : `Round ${match.round}`);
+  (match.stage === "knockout" ? "Knockout" : `${match.stage === "swiss" ? "Swiss round" : "Round"} ${match.round}`);
 
 /** Who else decides for a composed bot. A published copy has no specs. @param {Bot} bot */
 export function madeOf({ roles }) {

@@ -14,6 +14,20 @@ export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @param {number} place */
+export function ordinal(place) {
+  const rule = new Intl.PluralRules("en", { type: "ordinal" }).select(place);
+  return `${place}${{ one: "st", two: "nd", few: "rd" }[/** @type {string} */ (rule)] ?? "th"}`;
+}
+
+/** A logged time in the reader's own zone, such as "1 March 2026 at 10:30 CET". @param {string} logged */
+export function dateAndTime(logged) {
+  const time = new Date(logged);
+  if (Number.isNaN(time.getTime())) return logged;
+  const date = time.toLocaleDateString("en-GB", { dateStyle: "long" });
+  return `${date} at ${time.toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit", timeZoneName: "short" })}`;
+}
+
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 

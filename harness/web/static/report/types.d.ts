@@ -4,6 +4,7 @@ type Content = Node | string | number | boolean | null | undefined | Content[];
 type Place = Record<string, string>;
 type Part = "bidding" | "lead" | "declarer" | "defence";
 type Counts = Record<string, number>;
+type Progress = "finished" | "under-way" | "to-come";
 
 interface Result {
   contract: string;
@@ -70,6 +71,8 @@ interface Match {
   /** How many of the `shown` units have deals. A comparison's ties have none. */
   listed: number;
   margin: number;
+  /** What home and away gained on their units, where the margin is the difference. */
+  totals: number[] | null;
   running: number[][];
   result: { scores: number[]; forfeits: number[]; better: number | null; verdict: [string, string][] } | null;
 }
@@ -81,6 +84,7 @@ interface Bot {
   options: string[];
   roles: { cards?: string; partner?: string };
   house: boolean;
+  withdrawn: boolean;
   trusted: boolean;
   fingerprint: string | null;
   grants: { read?: string[]; env?: string[]; network?: boolean; memory?: number };
@@ -111,11 +115,21 @@ type Ruling = {
   bot: number;
   kind: string;
   time: string;
-  text: string;
+  changed: string;
+  reason: string;
   seedHash: string | null;
   voids: number[];
-  owes: number[];
+  forfeits: number[];
+  adds: number[];
 };
+type Standing = Record<"bot" | "score" | "margin" | "matches" | "faults" | "byes" | "penalty", number> & {
+  withdrawn: boolean;
+};
+
+/** A file of a published site. It is saved as `name`. `match` is null where it has the whole event. */
+type Download = { path: string; name: string; about: string; match: number | null };
+/** `isFront` is true in the site's index.html, and false in its detailed report. */
+type Site = { isFront: boolean; hasGivenDeals: boolean; published: string; downloads: Download[] };
 
 interface CallGroup {
   auction: string[];
@@ -152,6 +166,8 @@ interface Comparison {
     verdict: [label: string, text: string][];
     lost: CallGroup[];
     won: CallGroup[];
+    /** What home and away gained on their units, where the margin is the difference. */
+    totals: number[] | null;
     running: number[][];
   } | null;
 }
@@ -197,6 +213,11 @@ interface ReportData {
   run: {
     id: string;
     harness: string;
+    title: string;
+    /** In an entrant's copy, that entrant. */
+    reader: number | null;
+    isGauntlet: boolean;
+    byeScore: number;
     started: string;
     format: "teams" | "single" | "rubber";
     count: number;
@@ -215,8 +236,13 @@ interface ReportData {
   bots: Bot[];
   matches: Match[];
   units: Unit[];
-  standings: Record<"bot" | "score" | "margin" | "matches" | "faults" | "byes" | "penalty", number>[];
+  standings: Standing[];
   bracket: { name: string; ties: Tie[] }[];
+  /** The names of the rounds that are not paired yet. */
+  unpaired: string[];
+  site: Site | null;
+  /** The commands that a page may advise. A published site has none. */
+  commands: Record<"resume" | "report" | "analyse", string> | null;
   winner: number | null;
   byes: Counts;
   rulings: Ruling[];
