@@ -21,12 +21,10 @@ from harness.runs.lines import (
     LeftOut,
     Line,
     MatchEnd,
-    Recheck,
     Round,
     Ruling,
     Run,
     Thinking,
-    Ties,
     chooser_of,
 )
 from harness.runs.log import DamagedLine
@@ -52,7 +50,7 @@ def public_lines(state: State, last_line: int, title: str) -> Iterator[Line]:
                 yield BotChanged(entry.name, entry.fingerprint, entry.time)
             case Round():
                 yield entry
-            case MatchEnd() | Ties() | Recheck() if is_over:
+            case MatchEnd() if is_over:
                 yield entry
     if not is_over:
         yield from _results(state)

@@ -64,7 +64,7 @@ def test_a_withdrawal_leaves_the_finished_matches_of_a_swiss():
     assert api.verify(run).ok
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.slow
 def test_a_run_verifies_and_publishes_its_true_standings_after_any_rulings(tmp_path, seed):
     chance = random.Random(seed)

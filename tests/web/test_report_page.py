@@ -318,7 +318,7 @@ def test_stages_and_rulings_are_shown_as_json_has_them(new_page, tmp_path):
     assert text(page, ".stage:last-child .through bdi") == result["winner"]
     swiss = [match for match in result["matches"] if match["stage"] == "swiss"]
     assert page.locator(".cross a").count() == 2 * len(swiss)
-    assert page.locator("tr:has(.cross :text-is('bye')) bdi").all_inner_texts() == [
+    assert page.locator("tr:has(.cross :text-is('bye')) .name bdi").all_inner_texts() == [
         row["name"] for row in result["standings"] if row["name"] in state.byes
     ]
     follow(page, page.locator(".stage:last-child .tie").click, ".title :text('Final')")
