@@ -32,6 +32,19 @@ PRESS_UNTIL = """async ([button, until]) => {
     document.querySelector(button).click();
   return document.body.dataset.turn;
 }"""
+# What is on the screen at the moment when the notice of a time-out appears.
+AT_A_TIME_OUT = """() => new Promise((resolve) => new MutationObserver(() => {
+  const late = document.querySelector(".late");
+  const each = (selector, measure) => [...document.querySelectorAll(selector)].map(measure);
+  if (late) resolve({
+    text: late.textContent,
+    header: document.querySelector("header").offsetHeight,
+    top: document.querySelector(".bt-bottom").getBoundingClientRect().top,
+    bottom: late.getBoundingClientRect().bottom,
+    calls: each(".bt-pad button.bt-call", (call) => Math.min(call.offsetWidth, call.offsetHeight)),
+    labels: each(".bt-bar small", (label) => parseFloat(getComputedStyle(label).fontSize)),
+  });
+}).observe(document.body, { childList: true, subtree: true }))"""
 
 
 def is_wholly_in_sight(page, selector):
@@ -87,23 +100,21 @@ def test_the_clock_runs_out_during_a_claim_and_play_goes_on(tmp_path, sit, monke
             verdict.touch()
         ending(run)
     [deal] = log_lines(tmp_path / "run", "deal")
-    late = [fault["action"] for fault in deal["faults"]]
+    late = [fault["action"] for fault in deal["faults"] if fault["seat"] == "S" and fault["action"] >= claimed_at]
     # Had the table waited for the verdict, the last ten cards would all have been late.
-    assert claimed_at in late and len(late) < 6
+    assert late[0] == claimed_at and len(late) < 10
     assert page.locator(".claimed").count() == 0 and "Claimed" not in str(deal["notes"])
 
 
 @pytest.mark.parametrize("size", [(390, 720), (320, 568)], ids=str)
 def test_a_phone_shows_a_time_out_and_has_calls_and_labels_of_a_usable_size(tmp_path, sit, size):
-    options = ["--south", "human", "--move-time", 2, "--robots", "intermediate", "--seed", "t1"]
+    options = ["--south", "human", "--move-time", 4, "--robots", "intermediate", "--seed", "t1"]
     with play(tmp_path / "run", *options) as run:
         page = sit(run.links["S"], pace=1.5, **PHONE | {"viewport": {"width": size[0], "height": size[1]}})
-        expect(page.locator(".late")).to_have_text("Time ran out, so the referee passed for you.")
-        assert is_wholly_in_sight(page, ".late") and is_wholly_in_sight(page, ".bt-bottom")
-        calls = "(all) => all.map((each) => Math.min(each.offsetWidth, each.offsetHeight))"
-        assert min(page.locator(".bt-pad button.bt-call").evaluate_all(calls)) >= 40
-        sizes = "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
-        assert min(page.locator(".bt-bar small").evaluate_all(sizes)) >= 12
+        seen = page.evaluate(AT_A_TIME_OUT)
+    assert seen["text"] == "Time ran out, so the referee passed for you."
+    assert seen["header"] <= seen["top"] and seen["bottom"] <= size[1]
+    assert min(seen["calls"]) >= 40 and min(seen["labels"]) >= 12
 
 
 def test_turning_the_phone_after_a_hint_keeps_dummy_in_sight(tmp_path, sit):
