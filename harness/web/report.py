@@ -107,7 +107,7 @@ def write_report(
             boards=" ".join(map(str, kept)),
             style="\n".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES),
             summary=site.summary if site and is_front else "",
-            data=_in_page(data | {"site": site and site.data | {"isFront": is_front}}, encode(units)),
+            data=_embedded_json(data | {"site": site and site.data | {"isFront": is_front}}, encode(units)),
             script=script,
         ).encode()
 
@@ -128,14 +128,14 @@ def write_report(
     return path
 
 
-def _in_page(data: Json, units: bytes) -> str:
-    """With no "<" in it, no text can end its element."""
+def _embedded_json(data: Json, units: bytes) -> str:
+    """The data as JSON for a script element. "<" is escaped, so that no bot's text can end the element."""
     head = json.dumps(data, separators=(",", ":")).removesuffix("}")
     return f'{head},"units":{units.decode(errors="replace")}}}'.replace("<", "\\u003c")
 
 
 def _boards_of(page: Path) -> list[int]:
-    """Those that were added to the page as it now stands."""
+    """The boards that --board added to an existing page."""
     with contextlib.suppress(OSError), page.open("rb") as file:
         if found := re.search(rb'<meta name="boards" content="([^"]*)">', file.read(1 << 20)):
             return [int(board) for board in re.findall(rb"-?\d{1,18}", found[1])]

@@ -88,7 +88,7 @@ def report_data(state: State) -> Json:
 
 
 def _first_faults(state: State, numbers: Mapping[str, int]) -> list[Json]:
-    """In the order of play. A deal's are logged as they were charged, and one outside any turn comes last."""
+    """Each bot's first faults, in the order of play. A fault outside any turn comes last in its deal."""
     faults, counts = [], Counter[str]()
     for tally in state.counting:
         ordered = sorted(tally.first_faults, key=lambda each: (each[1], each[2].action is None, each[2].action or 0))
@@ -124,7 +124,7 @@ def _run(run: Run, state: State) -> Json:
 
 
 def _byes(state: State, numbers: Mapping[str, int]) -> dict[int, int]:
-    """By round. That of the first has no line of its own."""
+    """The bot that had a bye, by round. The first round's bye has no line of its own in the log."""
     later = {line.round: numbers[line.bye] for line in state.rounds if line.bye}
     return later | ({1: numbers[state.byes[0]]} if len(state.byes) > len(later) else {})
 
