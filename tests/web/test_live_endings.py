@@ -14,25 +14,32 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("live-endings")]
 PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True}
 MAY_CLAIM = "[data-phase=play] .claim:enabled"
 SOUTH_HAS_THE_SPADES = "N:.AKQ432.5432.432 .JT98.AKQ.AKQJT9 AKQJT98765432... .765.JT9876.8765"
-# The command, with a judge of claims that gives no verdict until a file exists.
-SLOW_JUDGE = """
-import os, time
+# The command, in which a claim or a hint uses up the person's clock. A claim then gets no verdict until a file exists.
+SLOW_COMMAND = """
+import os, threading, time
+from harness.bots.stopwatch import Stopwatch
 from harness.cli import main
 from harness.web.live.claims import Claim
+from harness.web.live.systems import Systems
+
+time_is_up, real_count = threading.Event(), Stopwatch._count
+
+def count(self):
+    if time_is_up.is_set() and (self._limit or 0) >= 900:
+        time_is_up.clear()
+        self._counted += 1000
+    return real_count(self)
+
 def card(self, turn):
-    while not os.path.exists({signal!r}):
+    time_is_up.set()
+    while not os.path.exists({verdict!r}):
         time.sleep(0.05)
     return turn.legal_cards[0]
-Claim.card = card
+
+Stopwatch._count, Claim.card, Systems.hint = count, card, lambda self, turn: time_is_up.set()
 main()
 """
-# Presses a button until the page shows something, from within the page so that the clock does not run out first.
-PRESS_UNTIL = """async ([button, until]) => {
-  for (; !document.querySelector(until); await new Promise((wake) => setTimeout(wake, 15)))
-    document.querySelector(button).click();
-  return document.body.dataset.turn;
-}"""
-# What is on the screen at the moment when the notice of a time-out appears.
+# Asks for a hint, and returns what is on the screen at the moment when the notice of a time-out appears.
 AT_A_TIME_OUT = """() => new Promise((resolve) => new MutationObserver(() => {
   const late = document.querySelector(".late");
   const each = (selector, measure) => [...document.querySelectorAll(selector)].map(measure);
@@ -44,7 +51,7 @@ AT_A_TIME_OUT = """() => new Promise((resolve) => new MutationObserver(() => {
     calls: each(".bt-pad button.bt-call", (call) => Math.min(call.offsetWidth, call.offsetHeight)),
     labels: each(".bt-bar small", (label) => parseFloat(getComputedStyle(label).fontSize)),
   });
-}).observe(document.body, { childList: true, subtree: true }))"""
+}).observe(document.body, { childList: true, subtree: true }) ?? document.querySelector(".hint").click())"""
 
 
 def is_wholly_in_sight(page, selector):
@@ -85,32 +92,40 @@ def test_a_defender_claims_at_another_address_and_both_tabs_keep_the_result(tmp_
         expect(page.locator(".claimed")).to_have_text("South claimed the last 12 tricks")
 
 
-def test_the_clock_runs_out_during_a_claim_and_play_goes_on(tmp_path, sit, monkeypatch):
-    judge = SLOW_JUDGE.format(signal=str(verdict := tmp_path / "verdict"))
-    monkeypatch.setattr("tests.support.COMMAND", (sys.executable, "-c", judge))
-    options = ["--south", "human", "--move-time", 3, "--deals", deals_file(tmp_path, ("E", notrump_by("E")))]
+@pytest.fixture
+def verdict(tmp_path, monkeypatch):
+    """Makes the table `SLOW_COMMAND`, and gives the file that lets a claim be judged."""
+    path = tmp_path / "verdict"
+    monkeypatch.setattr("tests.support.COMMAND", (sys.executable, "-c", SLOW_COMMAND.format(verdict=str(path))))
+    return path
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["desktop", "phone"])
+def test_the_clock_runs_out_during_a_claim_and_play_goes_on(tmp_path, sit, verdict, screen):
+    options = ["--south", "human", "--move-time", 900, "--deals", deals_file(tmp_path, ("E", notrump_by("E")))]
     with play(tmp_path / "run", *options) as run:
         try:
-            page = sit(run.links["S"])
+            page = sit(run.links["S"], **screen)
             play_on(page, until=MAY_CLAIM)
-            claimed_at = int(page.evaluate(PRESS_UNTIL, [".claim", ".verdict"]).split(".")[1])
+            claimed_at = int(page.get_attribute("body", "data-turn").split(".")[1])
+            page.click(".claim")
             expect(page.locator(".late")).to_contain_text("the referee played for you")
+            # The claim is still being judged, and must not hold up the next cards.
             play_on(page)
         finally:
             verdict.touch()
         ending(run)
     [deal] = log_lines(tmp_path / "run", "deal")
-    late = [fault["action"] for fault in deal["faults"] if fault["seat"] == "S" and fault["action"] >= claimed_at]
-    # Had the table waited for the verdict, the last ten cards would all have been late.
-    assert late[0] == claimed_at and len(late) < 10
+    assert [(fault["kind"], fault["action"]) for fault in deal["faults"]] == [("timeout", claimed_at)]
     assert page.locator(".claimed").count() == 0 and "Claimed" not in str(deal["notes"])
 
 
 @pytest.mark.parametrize("size", [(390, 720), (320, 568)], ids=str)
-def test_a_phone_shows_a_time_out_and_has_calls_and_labels_of_a_usable_size(tmp_path, sit, size):
-    options = ["--south", "human", "--move-time", 4, "--robots", "intermediate", "--seed", "t1"]
+def test_a_phone_shows_a_time_out_and_has_calls_and_labels_of_a_usable_size(tmp_path, sit, verdict, size):
+    options = ["--south", "human", "--move-time", 900, "--robots", "intermediate", "--seed", "t1"]
     with play(tmp_path / "run", *options) as run:
         page = sit(run.links["S"], pace=1.5, **PHONE | {"viewport": {"width": size[0], "height": size[1]}})
+        expect(page.locator(".status")).to_have_text("Your call")
         seen = page.evaluate(AT_A_TIME_OUT)
     assert seen["text"] == "Time ran out, so the referee passed for you."
     assert seen["header"] <= seen["top"] and seen["bottom"] <= size[1]
