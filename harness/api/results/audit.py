@@ -6,7 +6,7 @@ from harness.api.results.base import PrintableResult, Result
 
 
 class Ranges(Result):
-    """The least and the most high-card points, and cards of each suit."""
+    """The minimum and maximum of the high-card points, and of the length of each suit."""
 
     points: list[int]
     spades: list[int]
@@ -16,7 +16,7 @@ class Ranges(Result):
 
 
 class ExampleHand(Result):
-    """A hand that made a call, in PBN's form. A run's has a `match`, `unit` and `deal`, and a file's has a `line`."""
+    """A hand that made a call. `match`, `unit` and `deal` locate it in a run, and `line` locates it in a file."""
 
     board: int | None
     room: str | None
@@ -30,22 +30,27 @@ class ExampleHand(Result):
 
 
 class CallAsPlayed(Result):
-    """A call after an `auction`, made `times` times. `said` is the commonest explanation, or None for silence."""
+    """One call that a bot made after the calls in `auction`."""
 
     auction: list[str]
     call: str
     times: int
+    """How many hands made the call."""
     said: str | None
+    """The most common explanation, or None if that was no explanation."""
     held: Ranges
+    """What those hands really held."""
     boards: list[int]
     examples: list[ExampleHand]
+    """At most 12."""
 
 
 class AuditFinding(CallAsPlayed):
-    """A call that is regularly something other than was said. `boards` and `examples` are of its `departures`."""
+    """A call that regularly deviates from what was said. `boards` and `examples` list only the deviations."""
 
     kind: Literal["untrue", "artificial"]
     departures: int
+    """The number of deviations."""
     summary: str
 
 
@@ -60,13 +65,16 @@ class CardLine(CallAsPlayed):
 
 
 class AuditedBot(Result):
-    """Of a bot's `calls`, the `checked` ones had ranges, and the `untrue` ones a hand outside those."""
+    """The audit of one bot."""
 
     name: str
     calls: int
     explained: int
+    """The calls that had an explanation or a meaning."""
     checked: int
+    """The calls that stated a range."""
     untrue: int
+    """The calls whose hand was outside a stated range."""
     findings: list[AuditFinding]
     card: list[CardLine]
 

@@ -16,7 +16,7 @@ class Ready(Result):
 
 
 class Case(Result):
-    """One case that was run. `rules` names those that the bot broke."""
+    """One case that was run. `rules` names the rules that the bot broke, and `detail` is the report's text."""
 
     name: str
     status: Literal["pass", "warn", "fail"]
@@ -36,13 +36,14 @@ class CheckedBot(Result):
 
     bot: str
     ready: Ready | None
+    """None if the bot never answered `Hello`."""
     cases: list[Case]
     skipped: list[SkippedCase]
 
 
 class Checked(PrintableResult, CheckedBot):
-    """The result of `check`: one bot's cases or, where several were checked, only `bots`."""
+    """The result of `check`. If several bots were checked, it has only `bots` and `exit_status`."""
 
     bots: list[CheckedBot]
     exit_status: int = 0
-    """The command's: 1 if a rule was broken, and 2 if the one bot did not start."""
+    """1 if a rule was broken, and 2 if a single bot was checked and it did not start."""

@@ -47,11 +47,11 @@ class ComparisonFields:
     better: str | None
     """The version that is significantly better, if either is."""
     faults: int
-    """Those of all the bots together."""
+    """The total for all the bots."""
     forfeits: list[str]
     doubled: Doubled
     by_call: list[CallGroup]
-    """The costliest first."""
+    """The group that lost the most comes first."""
     inconsistent: list[str]
     """The bots that answered one turn in two ways."""
     sprt: SequentialTest
@@ -63,7 +63,7 @@ class Comparison(Result, ComparisonFields):
 
 
 class TriedSetting(Result):
-    """One setting's figures in the search of `tune`. They flatter the leaders, which were chosen by them."""
+    """One setting's figures in the search of `tune`. The best figures are too high, because of selection."""
 
     options: dict[str, str]
     boards: int
@@ -78,7 +78,7 @@ class TuningFields:
     """The keys of `tune --json`."""
 
     best: dict[str, str] | None
-    """Each value as the text that the bot is sent. None until the search has ended, as is `confirmed`."""
+    """The best setting, as the texts that the bot is sent. This and `confirmed` are None until the search ends."""
     tried: list[TriedSetting]
-    """The best first."""
+    """The best setting comes first."""
     confirmed: Comparison | None

@@ -59,7 +59,7 @@ class Thinking(Result):
 
 
 class DealFields:
-    """The keys of a deal's line in the log, but for the three that `PlayedDeal` gives in the rules' types."""
+    """The keys of a deal's line in the log, except `deal`, `auction` and `contract`."""
 
     type: Literal["deal"]
     round: int
@@ -97,7 +97,7 @@ class DealLine(Result, DealFields):
 
 
 class PlayedDeal(DealFields):
-    """A deal with the keys of its line in the log as attributes."""
+    """A deal of a run. `deal`, `auction` and `contract` have the types of `harness.rules`."""
 
     def __init__(self, state: State, line: DealRecord, rubber: Rubber | None) -> None:
         self._replayed = state, line, rubber
@@ -108,7 +108,7 @@ class PlayedDeal(DealFields):
         self.deal: Deal = line.board.deal
         self.contract: Contract | None = line.contract
         try:
-            self.auction = Auction(line.dealer, line.auction)
+            self.auction: Auction = Auction(line.dealer, line.auction)
         except ValueError as error:
             raise InputError(f"Board {line.number} of match {line.match} is damaged: {error}. Try `verify`.") from None
 

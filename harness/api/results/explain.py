@@ -56,7 +56,7 @@ class CardPlay(Result):
 
 
 class Account(Result):
-    """A sum of units from one bot's side. Rubbers and one table have only `units`, `margin` and `play`."""
+    """The totals for one bot. For rubbers and for the command `play`, it has only `units`, `margin` and `play`."""
 
     units: int
     margin: int
@@ -91,7 +91,7 @@ class ExplainedBot(Account):
 
 
 class RoomResult(Result):
-    """What one room made of a deal. `by` is the declarer's entrant."""
+    """The result of a deal in one room. `by` is the declarer's entrant."""
 
     room: str
     contract: str
@@ -120,7 +120,7 @@ class CostlyAction(Result):
     kind: str
     """Only for a call."""
     trick: int
-    """Only for a card, as is `tricks`, the number that it cost."""
+    """This and `tricks`, the number of tricks that the card cost, are present only for a card."""
     tricks: int
 
 
@@ -131,5 +131,6 @@ class Explanation(PrintableResult):
     bot: ExplainedBot
     """Only with `bot=`."""
     costliest: dict[str, list[CostlyAction]]
+    """Each bot's five worst units."""
     unit: str
     scale: str

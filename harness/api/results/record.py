@@ -31,11 +31,13 @@ class RecordedDeal:
         self.dealer: str = record.dealer.value
         self.vulnerability: str = record.vulnerability.value
         self.deal: Deal | None = game.deal
-        self.auction = Auction(game.first_caller or record.dealer)
+        self.auction: Auction = Auction(game.first_caller or record.dealer)
         with contextlib.suppress(IllegalCall):
             for call in game.calls:
                 self.auction.add(call)
-        self.explanations = [Remark({"action": at, "text": text}) for at, text in game.explanations.items()]
+        self.explanations: list[Remark] = [
+            Remark({"action": at, "text": text}) for at, text in game.explanations.items()
+        ]
         self.contract: Contract | None = verdict.contract and verdict.contract.by(verdict.declarer)
         self.declarer: str | None = verdict.declarer and verdict.declarer.value
         self.play: list[str] = [str(card) for card in verdict.played.cards]

@@ -42,7 +42,7 @@ class CallAgreement(Result):
 
 
 class CardAgreement(CallAgreement):
-    """It adds the tricks that the bot's cards and the record's gave away double dummy, where the deal is all known."""
+    """The tricks that the bot and the recorded player gave away double dummy, where all four hands are known."""
 
     tricks: int
     recorded_tricks: int
@@ -57,7 +57,7 @@ class Replayed(PrintableResult):
     passed: bool
     """Only with `gate`: whether every choice was the same, with no fault."""
     records: int
-    """Only for a file, as are the rest: how many records had a decision that was asked."""
+    """How many records had a decision for the bot. This and the following fields are present only for a file."""
     skipped: int
     calls: CallAgreement
     lead: CardAgreement

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from harness.api.results.base import Result
@@ -21,9 +22,9 @@ class Standing(Result):
     usage: dict[str, float]
     """The sums of what its bots reported that their actions cost."""
     byes: int
-    """Only where it had any."""
+    """Present only if it had a bye."""
     penalty: float
-    """Only where it has one."""
+    """Present only if it has a penalty."""
     withdrawn: bool
     """Only where it was withdrawn during a Swiss."""
 
@@ -36,8 +37,9 @@ class Match(Result):
     units: int
     margin: int
     forfeits: list[str]
+    """The names of the bots that forfeited."""
     mean: float | None
-    """The margin for one unit."""
+    """The mean margin for one unit that was played."""
     stderr: float | None
     interval: list[float] | None
     """The two ends of the mean's 95% interval, or None with too few units."""
@@ -46,7 +48,7 @@ class Match(Result):
     sprt: SequentialTest
     """Only with `sprt`."""
     stage: Literal["round-robin", "swiss", "knockout"]
-    """Only with `swiss` or `knockout`, as is `round`."""
+    """This and `round` are present only with `swiss` or `knockout`."""
     round: int
 
 
@@ -82,18 +84,20 @@ class RubberResult(Result):
 
 
 class RunFields(ComparisonFields, TuningFields):
-    """The keys of a run's `--json`. A run of `compare` or `tune` has its own, and no standings or matches."""
+    """The keys of a run's `--json`. A run of `compare` or `tune` has no standings or matches."""
 
     standings: list[Standing]
+    """The best entrant comes first."""
     matches: list[Match]
+    """In the order of their numbers."""
     passed: bool
-    """Only with `gate`, as is `gate_failures`."""
+    """Whether the gate was passed. This and `gate_failures` are present only with `gate`."""
     gate_failures: list[str]
     """Each reason why the gate was not passed."""
     winner: str | None
     """Only with `knockout`."""
     rulings: list[Ruling]
-    """Only where there are any."""
+    """Present only if the run was amended."""
     usage: dict[str, dict[str, float]]
     """By entrant, as in the standings. Only where some bot reported any."""
     totals: Totals
@@ -111,8 +115,8 @@ class Run(RunFields):
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self.folder = state.log.absolute.parent
-        self.is_finished = state.is_over
+        self.folder: Path = state.log.absolute.parent
+        self.is_finished: bool = state.is_over
 
     @cached_property
     def _result(self) -> RunResult:

@@ -13,7 +13,7 @@ class Finding(Result):
 
 
 class VerifiedDeal(Result):
-    """What the rules make of one deal's calls and cards."""
+    """One verified record. What the record does not say is None, and `score_ns` is the score that the rules give."""
 
     board: int | None
     line: int
@@ -38,7 +38,8 @@ class Verification(Result, RunFields):
     ok: bool
     deals: list[VerifiedDeal]
     problems: list[Finding]
-    """Those that belong to no deal, as with `remarks`."""
+    """The problems that belong to no listed deal."""
     remarks: list[Finding]
+    """The notes that belong to no listed deal."""
     seed_hash: str
     matches: list[VerifiedMatch]  # type: ignore[assignment]
