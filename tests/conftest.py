@@ -1,3 +1,4 @@
+import functools
 import os
 import sys
 from pathlib import Path
@@ -7,7 +8,14 @@ from typing import Any, Literal, Union, get_args, get_origin
 import pytest
 
 from harness.api.results.base import Result, field_types
+from harness.bots.confinement.backends import SandboxUnavailable, find_backend
+from harness.bots.sandbox.spec import SANDBOX_VARIABLE
 from tests.support import processes_marked
+
+# Most bots of these tests record what they are sent, or misbehave with files and signals.
+_UNCONFINED_FOLDERS = ("bluechip", "cluster", "events", "referee", "web")
+# The whole suite can be run on one back end.
+_CHOSEN_BACKEND = os.getenv(SANDBOX_VARIABLE, "")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,11 +29,20 @@ def own_cache(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session", autouse=True)
-def sandbox_off():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("BRIDGE_HARNESS_SANDBOX", "off")
-        yield
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Bots are confined, as a user's are, unless the test needs them free or this machine has no sandbox."""
+    is_free = item.path.parent.name in _UNCONFINED_FOLDERS or item.get_closest_marker("unconfined")
+    os.environ[SANDBOX_VARIABLE] = "off" if is_free or not has_sandbox() else _CHOSEN_BACKEND
+
+
+@functools.cache
+def has_sandbox():
+    os.environ[SANDBOX_VARIABLE] = _CHOSEN_BACKEND
+    try:
+        return bool(find_backend())
+    except SandboxUnavailable:
+        return False
 
 
 @pytest.fixture

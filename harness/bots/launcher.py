@@ -202,6 +202,8 @@ class Launcher:
         except OSError as error:
             remove_folder(str(place))
             raise _shortage(str(error.strerror)) from None
+        if sandbox and sandbox.spec.copy and (copy := sandbox.spec.backend.copy_folder(real_place)):
+            process.output.copied_folder = copy, str(program.folder)
         self._running.add(process)
         return process
 

@@ -21,6 +21,8 @@ class Output:
 
     def __init__(self) -> None:
         self.on_file_opened: Callable[[str, bool], None] = lambda path, is_written: None
+        # Where the bot runs in a copy of its folder that has another path: that path, and the folder's.
+        self.copied_folder: tuple[str, str] | None = None
         self._path: Path | None = None
         self._early = b""
         self._tail = b""
@@ -35,7 +37,7 @@ class Output:
     def add(self, data: bytes) -> None:
         if FILE_REPORT_MARK in data:
             for mode, path in _FILE_REPORT.findall(data):
-                self.on_file_opened(os.fsdecode(path), mode == b"w")
+                self.on_file_opened(self._original(os.fsdecode(path)), mode == b"w")
             if not (data := _FILE_REPORT.sub(b"", data)):
                 return
         self._tail = (self._tail + data[-_TAIL:])[-_TAIL:]
@@ -50,6 +52,11 @@ class Output:
 
     def last_lines(self, count: int = 20) -> str:
         return "\n".join(self._tail.decode(errors="replace").rstrip().split("\n")[-count:])
+
+    def _original(self, path: str) -> str:
+        if self.copied_folder and path.startswith(f"{self.copied_folder[0]}/"):
+            return path.replace(*self.copied_folder, 1)
+        return path
 
     def _append(self, data: bytes, cap: int) -> None:
         assert self._path is not None

@@ -65,6 +65,7 @@ def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd):
 
 
 @pytest.mark.parametrize("format", ["teams", pytest.param("rubber", marks=pytest.mark.slow)])
+@pytest.mark.unconfined
 def test_turns_are_the_views_that_were_sent(tmp_path, format):
     (heard := tmp_path / "heard").mkdir()
     bot = puppet("spy")[0]

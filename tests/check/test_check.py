@@ -173,6 +173,7 @@ def test_a_bot_at_an_address():
     assert "exit" in [case["name"] for case in result["skipped"]]
 
 
+@pytest.mark.unconfined
 def test_an_interrupt_leaves_no_bot(tmp_path):
     source = f"""
         import pathlib, time

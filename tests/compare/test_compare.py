@@ -195,6 +195,7 @@ def test_bad_input_is_refused_before_any_play(here, arguments, message):
 
 
 @pytest.mark.slow
+@pytest.mark.unconfined
 def test_no_process_meets_the_same_cards_twice_and_jobs_change_nothing(here):
     (here / "record").mkdir()
     spec, *options = puppet("them", record=here / "record")

@@ -133,7 +133,7 @@ def test_a_killed_check_leaves_no_unpacked_entry_and_no_cache(tmp_path, monkeypa
     monkeypatch.setenv("TMPDIR", str(temporary))
     with launch("check", "--entries", sent, cwd=tmp_path) as check:
         [begun] = wait_for(lambda: list(temporary.glob("*/slow/begun")))
-        (cache := build_cache(begun.parent)).mkdir(parents=True)
+        (cache := build_cache(begun.parent)).mkdir(parents=True, exist_ok=True)
         check.kill()
     wait_for(lambda: not left_running())
     assert not cache.exists() and not list(temporary.iterdir())

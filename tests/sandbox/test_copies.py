@@ -5,9 +5,12 @@ import sys
 
 import pytest
 
+from harness import api
 from harness.bots.confinement import copies, runtimes
 from harness.common.errors import InputError, StartError
+from tests.bots.classes import seats
 from tests.sandbox.probes import ask, end_of, folder_bot, inside, launch, told, with_launcher
+from tests.support import counted_deals
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -100,3 +103,20 @@ def test_a_bot_that_fails_for_want_of_it_is_told_so(tmp_path):
         return str(launched.error("did not start", "it failed"))
 
     assert "put writable = true in its bot.toml." in with_launcher(work)
+
+
+def test_a_python_bot_that_reads_and_writes_its_copy_is_one_version(tmp_path):
+    source = """
+        from reference_bots import Random
+
+        class Diarist(Random):
+            def call(self, turn):
+                Path("book").write_text(Path("book").read_text() + "+"), Path("new").write_text("+")
+                Path("new").read_text()
+                return super().call(turn)
+    """
+    folder_bot(tmp_path / "bot", source, "writable = true", ["{python}", "-P", "-u", "-m", "harness.sdk", "main.py"])
+    (tmp_path / "bot/book").write_text("as sent")
+    run = api.play(**seats(north=tmp_path / "bot"), count=2, out=tmp_path / "run")
+    assert {len(deal["faults"]) for deal in counted_deals(run.folder)} == {0}
+    assert (tmp_path / "bot/book").read_text() == "as sent"

@@ -58,9 +58,9 @@ class LandlockSandbox(Sandbox):
             redirects[path] = f"{place}/{os.path.basename(path)}"
             rules[redirects[path]] = Access.READ
             Path(redirects[path]).write_text(text)
-        if spec.copy:
+        if spec.copy and (copy := spec.backend.copy_folder(place)):
             # With no mounts the copy has another path. The old one leads there too.
-            self._folder = f"{place}/copy"
+            self._folder = copy
             self._writable.append(self._folder)
             make_copy(spec, self._folder, os.symlink)
             redirects |= {path: self._folder + path.removeprefix(spec.folder) for path in spec.copy.folders}

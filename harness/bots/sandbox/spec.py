@@ -74,6 +74,10 @@ class Backend:
         """A bot's HOME and TMPDIR. `place` is the folder that the launcher made for its process."""
         return "/scratch" if self.name == BUBBLEWRAP else f"{place}/tmp"
 
+    def copy_folder(self, place: str) -> str | None:
+        """Where a writable copy of a bot's folder is, if it cannot have that folder's own path."""
+        return None if self.name == BUBBLEWRAP else f"{place}/copy"
+
     def socket_path(self, place: str) -> str:
         """Where a bot listens, as the bot sees it."""
         return "/bridge-socket/bot" if self.name == BUBBLEWRAP else f"{place}/socket/bot"
