@@ -88,8 +88,22 @@ def house_robots() -> None:
     show("two intermediates", f"{ours / 2:.2f} ms an auction, of which the robots need {auctions / 2:.2f}")
 
 
+def noise() -> None:
+    from harness import api
+    from tests.bots.classes import Meek
+    from tests.compare.bots import Planted
+
+    searches = 40
+    runs = (
+        api.tune(Planted, {"dice": (1, 3)}, cards=Meek, count=120, seed=f"noise {number}", progress=False)
+        for number in range(searches)
+    )
+    claims = sum(run.confirmed.better == run.confirmed.new for run in runs)
+    show("tuning pure noise", f"a gain is claimed in {claims} of {searches} searches")
+
+
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (scaling, double_dummy, played, house_robots)}
+    cases = {case.__name__: case for case in (scaling, double_dummy, played, house_robots, noise)}
     parser = argparse.ArgumentParser(prog="scripts/bench compare", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"by default all: {', '.join(cases)}")
     chosen = parser.parse_args().cases

@@ -14,7 +14,7 @@ from harness.stats.matches import MatchResult, gate_failures
 from harness.stats.statistics import Estimate, Sample, estimate
 
 # How many boards of each group are kept as examples.
-_EXAMPLES = 4
+_EXAMPLES = 3
 
 
 class FirstDifference(NamedTuple):

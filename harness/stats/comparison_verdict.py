@@ -45,6 +45,8 @@ def _rows(state: State, found: ComparisonResult) -> Iterator[Row]:
 
 
 def _why_no_board_differs(state: State, found: ComparisonResult) -> str:
+    if any(each.differing for each in state.comparisons.values()):
+        return "No setting that was tried did better than the defaults, which this one matches. Keep them."
     new, old = state.bots[found.match.home], state.bots[found.match.away]
     options = {**new.options, **state.tallies[found.match.number - 1].pairing.options_for(new.name)}
     has_same_code = new.spec == old.spec or (new.fingerprint is not None and new.fingerprint == old.fingerprint)

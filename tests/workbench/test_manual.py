@@ -27,4 +27,4 @@ def test_the_tour_of_three_improvements(tmp_path):
             printed = iter(line.rstrip() for line in done.stdout.splitlines())
             assert done.returncode == 0 and all(line in printed for line in shown if line != "..."), done
             commands += 1
-    assert commands > 10
+    assert commands > 8

@@ -58,6 +58,7 @@ export function comparisonCards({ new: changed, old, result, search }) {
       note(
         `Boards are grouped by the first call on which ${bots[changed].name} (new) and ${bots[old].name} (old) differ.`,
         " The numbers under Largest open the boards with the largest swings.",
+        result.matches.length > 1 && " The list below has each board twice, as each version bid it.",
       ),
     ],
     result.units > 1 && card("Running margin", plot(asMatch)),
