@@ -24,9 +24,9 @@ def test_a_comparison_opens_on_its_calls_and_leads_to_both_versions_of_a_board(n
 
     follow(page, page.locator(".calls tbody a").first.click, ".unit-head")
     board = text(page, "h1")
-    assert HTML in text(page, ".rooms")
+    assert HTML in page.title()
     follow(page, page.get_by_text("As Beginner bid it").click, f"a:has-text('As {HTML[:9]}')")
-    assert text(page, "h1") == board and HTML not in text(page, ".rooms")
+    assert text(page, "h1") == board and page.title().endswith("Beginner v them")
 
 
 def test_a_tuning_plots_each_option(new_page, here):
