@@ -27,11 +27,11 @@ from harness.sdk import Bot
 
 class Sleeper(Bot):
     def call(self, turn):
-        time.sleep(0.01)
+        time.sleep(0.05)
         return turn.legal_calls[turn.action_number == 0]
 
     def play(self, turn):
-        time.sleep(0.01)
+        time.sleep(0.05)
         return turn.legal_cards[0]
 """
 
@@ -48,11 +48,11 @@ CASES = {
     "one-seat-a-step": Case("tournament BOTS --count 16 --jobs 1", "room._QUICK_START = 0"),
     "slices-grow": Case("match random random --count 400 --jobs 1", "slicing._GROWTH = 1"),
     "rubbers-probed": Case(
-        "match random random --count 64 --format rubber",
+        "match random random --count 400 --format rubber",
         "slicing.Slicer.probe = property(lambda _: None, lambda *_: None)",
     ),
     "quick-match-alone": Case("match random random --count 200", "slicing.Slicer.wants_help = True"),
-    "slow-match-shared": Case("match sleeper.py sleeper.py --count 64", "slicing.Slicer.wants_help = False"),
+    "slow-match-shared": Case("match sleeper.py sleeper.py --count 32", "slicing.Slicer.wants_help = False"),
     "processes-kept": Case("tournament BOTS --count 16 --jobs 1", "pool.machine.spare_processes = lambda _: 0"),
 }
 
