@@ -221,5 +221,5 @@ def test_the_site_of_one_match(page, served, tmp_path, bots, headline):
     run = api.match(("a", bots[0]), ("b", bots[1]), count=4, seed="s", out=tmp_path / "duel", jobs=1, **QUIET)
     page.goto(served(run, headline.replace(" ", "-")))
     assert text(page, ".banner h2") == headline
-    follow(page, card(page, "Boards").locator("tr.linked").first.click, ".bt-felt")
+    follow(page, page.locator("tr.linked").first.click, ".bt-felt")
     assert_fit_for_a_spectator(page)
