@@ -141,7 +141,7 @@ def test_published_files_hold_no_more_than_the_published_log(tmp_path, long_runs
     lines = log_lines(run)
     for line in (line for line in lines if line["type"] == "deal"):
         line["notes"], line["other"] = [{"action": 0, "text": "SECRET"}], "SECRET"
-        line["faults"] = [{"seat": "N", "kind": "error", "action": 0, "detail": "SECRET", "attempted": "SECRET"}]
+        line["faults"] = [{"seat": "N", "kind": "error", "action": None, "detail": "SECRET", "attempted": "SECRET"}]
     unfinished = [line for line in lines if (line.get("match"), line.get("unit", 2)) != (3, 2)]
     rewrite(run, unfinished)
     api.report(run)
