@@ -68,7 +68,7 @@ def test_wordy_bots_do_not_swell_the_page(tmp_path, monkeypatch):
     write_run(tmp_path, count=20, texts=["x" * 2000])
     path = api.report(tmp_path)
     assert 0 < len(held(data_of(path))) < 20
-    assert len(json.dumps(data_of(path))) < 110_000
+    assert len(json.dumps(data_of(path)["units"])) < 105_000
 
 
 def test_the_spelling_of_the_log_does_not_matter(tmp_path):

@@ -30,12 +30,13 @@ def tournament(tmp_path_factory):
         for line in lines[1:240:9]:
             line["faults"] = [{"seat": "E", "kind": "timeout", "action": 2, "detail": "late"}]
 
-    edit(folder, add_faults)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(selection, "MOST_DEALS", 12)
         patch.setattr(report_files, "FILE_BYTES", 30_000)
-        api.report(folder)
+        # First, because a log with made-up faults does not verify.
         api.publish(folder, folder / "site")
+        edit(folder, add_faults)
+        api.report(folder)
     return folder
 
 
