@@ -32,7 +32,7 @@ if _IS_LINUX := sys.platform == "linux":
     from harness.bots.sandbox.bubblewrap import BubblewrapSandbox
     from harness.bots.sandbox.landlock import LandlockSandbox
     from harness.bots.sandbox.relay import start_relay
-    from harness.bots.sandbox.usage import memory_used
+    from harness.bots.sandbox.usage import available_memory, memory_used
 
 # What the referee can ask for. A bot that has begun to close is spared the first.
 TERMINATE, KILL = b"t", b"k"
@@ -42,6 +42,7 @@ MOST_PROCESSES = 512
 # Bytes a second. The next check of a bot's memory comes before it could reach its cap at this rate.
 _FASTEST_GROWTH = 4 << 30
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+_MOST_SKIPPED = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -174,6 +175,8 @@ class _Watch:
         self._socket: int | None = None
         self._began = self._next_search = time.monotonic()
         self._next_measure = self._began + _SHORTEST_PAUSE
+        # At the last measure: the bytes that the bot had left, and those that the machine had.
+        self._room = self._available = self._skipped = 0
         self.excess: str | None = None
 
     def until_exit(self) -> int:
@@ -234,12 +237,10 @@ class _Watch:
             with contextlib.suppress(OSError):
                 self._find_socket(sandbox.socket_path)
             is_awaited = self._socket is None and not self._spec.for_build
-            self._next_search = now + (min(0.005 + (now - self._began) / 20, 0.1) if is_awaited else _LONGEST_PAUSE)
+            self._next_search = now + (min(0.005 + (now - self._began) / 10, 0.2) if is_awaited else _LONGEST_PAUSE)
         if now >= self._next_measure:
-            # A build may have thousands of scratch files to count, and has a cap that is far away.
-            longest = _LONGEST_PAUSE * (5 if self._spec.for_build else 1)
-            room = self._measure(sandbox, self._spec.memory)
-            self._next_measure = now + min(max(room / _FASTEST_GROWTH, _SHORTEST_PAUSE), longest)
+            self._measure_if_due(sandbox, self._spec.memory)
+            self._next_measure = now + min(max(self._room / _FASTEST_GROWTH, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             if self._socket is not None:
                 self._next_search = self._next_measure
         return min(self._next_search, self._next_measure) - now
@@ -254,6 +255,13 @@ class _Watch:
                 self._socket = facts.st_ino
         finally:
             os.close(found)
+
+    def _measure_if_due(self, sandbox: Sandbox, cap: int) -> None:
+        """A measure costs a millisecond. Most are skipped while the whole machine's free memory hardly moves."""
+        available = available_memory()
+        self._skipped += 1
+        if self._skipped > _MOST_SKIPPED or abs(available - self._available) > self._room / 4:
+            self._room, self._available, self._skipped = self._measure(sandbox, cap), available, 0
 
     def _measure(self, sandbox: Sandbox, cap: int) -> int:
         """Kills a bot that is over a limit. Gives the bytes that it has left."""

@@ -228,7 +228,7 @@ def test_memory_that_is_only_reserved_or_is_shared_by_forks_is_not_held_against_
 def test_a_bot_with_too_many_processes_is_stopped(tmp_path):
     script = "i=0; while [ $i -lt 520 ]; do sleep 100 & i=$((i+1)); done; wait"
     bot = folder_bot(tmp_path / "bot", command=["sh", "-c", script])
-    assert end_of(inside(bot)) == "was stopped for running more than 512 processes"
+    assert end_of(inside(bot, memory=400 << 20)) == "was stopped for running more than 512 processes"
 
 
 def test_a_signal_is_reported_as_outside(tmp_path):

@@ -10,7 +10,13 @@ import stat
 from collections.abc import Sequence
 
 _RESIDENT = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)", re.MULTILINE)
+_AVAILABLE = re.compile(rb"^MemAvailable:\s*(\d+)", re.MULTILINE)
 _SHARE = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+)", re.MULTILINE)
+
+
+def available_memory() -> int:
+    """Of the whole machine."""
+    return _bytes("/proc/meminfo", _AVAILABLE)
 
 
 def memory_used(pids: Sequence[int], limit: int) -> int:

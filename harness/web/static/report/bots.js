@@ -39,8 +39,9 @@ export function accuracyCard(analysis) {
 /** @param {Bot} bot */
 function confinement(bot) {
   if (bot.trusted)
-    return "Trusted: it ran at an address of its own, where the referee could neither confine it nor keep its seats apart.";
+    return "Trusted: it was not confined, so the referee could neither hide the deals from it nor keep its seats apart.";
   if (bot.spec === "human") return null;
+  if (bot.house) return "A house robot, which is not confined.";
   if (!run.settings.sandbox) return "Not confined.";
   const { read, env, network, memory } = bot.grants;
   const [paths, names] = [read, env].map((values) => [values ?? []].flat().join(", "));

@@ -23,7 +23,7 @@ export const entrantLink = (bot) =>
 
 /** What is shown beside a bot's name wherever its results are. @param {number} bot */
 export function botBadges(bot) {
-  const why = "It runs at an address of its own, so the referee could not keep its seats apart.";
+  const why = "It was not confined, so the referee could not keep its seats apart.";
   return bots[bot].trusted && badge("trusted", "warning", why);
 }
 
