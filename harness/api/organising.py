@@ -28,9 +28,13 @@ def amend(
     replace: tuple[str, BotLike] | str | None = None,
     withdraw: str | None = None,
     penalty: tuple[str, float] | str | None = None,
+    trust: str | None = None,
     progress: bool = True,
 ) -> Run:
-    """Adds one ruling: enter=bot, replace=(name, bot), withdraw=name or penalty=(name, amount). It plays nothing."""
+    """Adds one ruling: enter=bot, replace=(name, bot), withdraw=name or penalty=(name, amount). It plays nothing.
+
+    `trust` is the name of the bot that is entered or replaced, if it is to run unconfined.
+    """
     from harness.events.amending import amend
     from harness.web.report import write_report
 
@@ -39,7 +43,7 @@ def amend(
     if len(given) != 1:
         raise InputError("Give one ruling at a time: --enter, --replace, --withdraw or --penalty.")
     watcher = watcher_for(progress)
-    state = amend(Log(as_path(run)), *given[0], reason, watcher.say)
+    state = amend(Log(as_path(run)), *given[0], reason, watcher.say, trust)
     with contextlib.suppress(UserError):  # The next `resume` or `report` writes it.
         write_report(state)
     if not state.is_over:

@@ -25,6 +25,9 @@ def amend(
     penalty: Annotated[
         list[str] | None, typer.Option(metavar="NAME=AMOUNT", help="Take that amount from an entrant's score.")
     ] = None,
+    trust: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The bot that is entered or replaced runs unconfined.")
+    ] = None,
 ) -> None:
     """Add one ruling to a run that is stopped or has ended. `resume` then plays the matches that are left."""
     from harness import api
@@ -32,7 +35,7 @@ def amend(
     given = {"enter": enter, "replace": replace, "withdraw": withdraw, "penalty": penalty}
     if sum(len(each or ()) for each in given.values()) != 1:
         raise api.Error("Give one ruling at a time: --enter, --replace, --withdraw or --penalty.")
-    api.amend(run, reason=reason, progress=True, **{kind: each[0] for kind, each in given.items() if each})
+    api.amend(run, reason=reason, trust=trust, progress=True, **{kind: each[0] for kind, each in given.items() if each})
 
 
 def publish(

@@ -19,7 +19,7 @@ from harness.bots.specs import logged_entrant
 from harness.common.errors import InputError, UserError
 from harness.common.tasks import run_interruptibly
 from harness.common.text import one_line
-from harness.events.confining import can_be_confined, confined_as_in
+from harness.events.confining import can_be_confined, confined_as_in, marked_if_trusted
 from harness.events.entries import entry
 from harness.events.intake import copy_submission, is_zip, stem
 from harness.events.running import entrant_from_log, refuse_copies
@@ -35,12 +35,16 @@ from harness.runs.state import State
 _LONGEST_REASON = 2000
 
 
-def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str], None]) -> State:
+def amend(
+    log: Log, kind: str, given: object, reason: object, say: Callable[[str], None], trust: str | None = None
+) -> State:
     """Makes one ruling of that kind. `given` is its argument, as the command line or the API has it."""
     if not isinstance(reason, str) or not reason.strip() or len(reason) > _LONGEST_REASON:
         raise InputError(f"--reason must say why, in 1 to {_LONGEST_REASON:,} characters. It is published.")
     refuse_copies(log)
     name, value = _name_and_value(kind, given)
+    if trust is not None and kind not in ("enter", "replace"):
+        raise InputError("--trust goes with --enter or --replace.")
     amount = _amount(value) if kind == "penalty" else None
     with contextlib.closing(LogWriter.reopen(log.path)) as writer, contextlib.ExitStack() as undo:
         state = State(log)
@@ -51,7 +55,7 @@ def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str
         if kind in ("enter", "replace"):
             if name is not None:
                 effects(state, kind, name, amount, state.stage)  # Before anything is copied.
-            bot = _entrant(state, name, value, undo)
+            bot = _with_trust(state, _entrant(state, name, value, undo), trust)
             name = bot.name
         voids, forfeits, matches = effects(state, kind, str(name), amount, state.stage)
         if bot is not None:
@@ -60,7 +64,7 @@ def amend(log: Log, kind: str, given: object, reason: object, say: Callable[[str
         ruling = Ruling(
             kind=kind,
             name=str(name),
-            reason=reason,
+            reason=str(reason),
             time=now(),
             amount=amount,
             bot=record,
@@ -137,6 +141,15 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
     if entrant.endpoint.spec == old.spec or entrant.endpoint.spec not in SYSTEMS:
         entrant = entrant.given(_organisers_options(state, old))
     return entrant.composed(**parts)
+
+
+def _with_trust(state: State, bot: Entrant, trust: str | None) -> Entrant:
+    """Applies --trust, and marks each part that will not be confined."""
+    if trust not in (None, bot.name):
+        raise InputError(f"--trust {trust}: the bot that this ruling brings is called {bot.name}.")
+    if trust is not None:
+        bot = replace(bot, grants={"trust": True})
+    return bot.with_endpoints(lambda part: marked_if_trusted(part, state.run.settings))
 
 
 def _grants_kept(old: BotRecord, new: Entrant) -> dict[str, object]:

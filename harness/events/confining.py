@@ -79,7 +79,7 @@ def confined(
 
     def endpoint(part: Entrant) -> Endpoint:
         if not _is_confined(part, settings):
-            return replace(part.endpoint, trusted=True) if can_be_confined(part.endpoint) else part.endpoint
+            return marked_if_trusted(part, settings)
         online = settings.online_builds or not (strict or _is_entry(part))
         return part.endpoint.confined(replace(confinement, online_builds=online), part.grants)
 
@@ -93,6 +93,12 @@ def confined_as_in(log: Log, entrants: Mapping[str, Entrant], on_cluster: bool =
         return confined(entrants, run.settings, log.folder, run.deals_file, run.event_file, on_cluster)
     except SandboxUnavailable as error:
         raise SandboxUnavailable(f"{error}\nThis run's bots are confined. Only a new run takes --no-sandbox.") from None
+
+
+def marked_if_trusted(part: Entrant, settings: Settings) -> Endpoint:
+    """Its endpoint, with the mark that the log shows for a program that runs unconfined."""
+    is_trusted = can_be_confined(part.endpoint) and not _is_confined(part, settings)
+    return replace(part.endpoint, trusted=True) if is_trusted else part.endpoint
 
 
 def is_a_strangers(part: Entrant) -> bool:

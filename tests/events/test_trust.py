@@ -120,3 +120,12 @@ def test_resume_keeps_a_run_unconfined_and_takes_no_variable(here, monkeypatch):
     (here / "bots/diary").unlink()
     monkeypatch.setenv(SANDBOX_VARIABLE, "on")
     assert api.resume("run").is_finished and (here / "bots/diary").exists()
+
+
+def test_amend_marks_a_newcomer_that_is_trusted(bots):
+    run = api.tournament(["random", "beginner"], count=1, jobs=1)
+    with pytest.raises(InputError, match="the bot that this ruling brings is called ann"):
+        api.amend(run, enter=bots[0], trust="bob", reason="Late")
+    api.amend(run, enter=bots[0], trust="ann", reason="Late")
+    api.amend(run, enter=bots[1], reason="Late")
+    assert [ruling["bot"]["trusted"] for ruling in log_lines(run.folder, "ruling")] == [True, False]
