@@ -39,6 +39,8 @@ def card(self, turn):
 Stopwatch._count, Claim.card, Systems.hint = count, card, lambda self, turn: time_is_up.set()
 main()
 """
+# Waits until the page has stored itself for a reload. To stop the table sooner would log an error.
+IS_KEPT = "navigator.serviceWorker.ready.then(() => {})"
 # Asks for a hint, and returns what is on the screen at the moment when the notice of a time-out appears.
 AT_A_TIME_OUT = """() => new Promise((resolve) => new MutationObserver(() => {
   const late = document.querySelector(".late");
@@ -127,6 +129,7 @@ def test_a_phone_shows_a_time_out_and_has_calls_and_labels_of_a_usable_size(tmp_
         page = sit(run.links["S"], pace=1.5, **PHONE | {"viewport": {"width": size[0], "height": size[1]}})
         expect(page.locator(".status")).to_have_text("Your call")
         seen = page.evaluate(AT_A_TIME_OUT)
+        page.evaluate(IS_KEPT)
     assert seen["text"] == "Time ran out, so the referee passed for you."
     assert seen["header"] <= seen["top"] and seen["bottom"] <= size[1]
     assert min(seen["calls"]) >= 40 and min(seen["labels"]) >= 12
@@ -143,3 +146,4 @@ def test_turning_the_phone_after_a_hint_keeps_dummy_in_sight(tmp_path, sit):
         page.set_viewport_size({"width": 568, "height": 320})
         page.wait_for_function("() => scrollY === 0")
         assert all(is_wholly_in_sight(page, each) for each in (".bt-top", ".bt-bottom", ".hinted"))
+        page.evaluate(IS_KEPT)
