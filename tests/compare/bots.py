@@ -18,6 +18,13 @@ class Light(Beginner):
         return super().call(turn)
 
 
+class Sound(Beginner):
+    """Never bids on exactly 12 points."""
+
+    def call(self, turn):
+        return Call.PASS if turn.hand.high_card_points == 12 else super().call(turn)
+
+
 class Wordy(Beginner):
     """Bids as `beginner` does, and explains one bid in other words."""
 

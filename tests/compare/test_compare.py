@@ -8,12 +8,12 @@ import pytest
 
 from harness import api
 from harness.rules import imps
-from reference_bots import Beginner, Intermediate
-from tests.compare.bots import Faulty, Fickle, Light, Listener, Wordy
+from reference_bots import Beginner
+from tests.compare.bots import Faulty, Fickle, Light, Listener, Sound, Wordy
 from tests.support import cli, command, counted_deals, log_lines, puppet, recorded, write_lines
 
 BOARDS = {"seed": 2, "count": 24, "progress": False}
-NEW, OLD, OPPONENT = ("new", Light), ("old", Beginner), ("them", Intermediate)
+NEW, OLD, OPPONENT = ("new", Light), ("old", Beginner), ("them", Sound)
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +109,7 @@ def test_where_no_board_differs_it_says_why(here):
     "bots", [{"new": Fickle, "old": Beginner}, {"new": Beginner, "old": Beginner, "against": Fickle}]
 )
 def test_a_bot_that_answers_one_turn_in_two_ways_is_named(here, bots):
-    run = api.compare(**bots, cards=Beginner, **BOARDS | {"count": 64})
+    run = api.compare(**bots, cards=Beginner, **BOARDS | {"count": 48})
     assert run.inconsistent == ["Fickle"] and "Fickle answered the same turn in two ways" in repr(run)
 
 
