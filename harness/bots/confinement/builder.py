@@ -84,6 +84,9 @@ class SandboxBuilder:
             shared += [path for path in editable if not within(real(path), map(real, own))]
         hidden = _hidden(own, confinement, shared)
         view.hide(hidden)
+        if within(solves := machine.solves_folder(), map(real, (*own, *granted, *shared))):
+            with contextlib.suppress(OSError):  # Only what exists can be covered.
+                solves.mkdir(mode=0o700, parents=True, exist_ok=True)
         view.show(shared)
         view.show(granted)
         view.add_way_to(program.folder)
@@ -188,8 +191,6 @@ def _hidden(own: list[Path], confinement: Confinement, shared: list[Path]) -> li
         place_for_sockets(),
     ]
     ours += confinement.also_hidden
-    with contextlib.suppress(OSError):  # Only what exists can be covered.
-        machine.solves_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     return [*others, *(real(path) for path in (*ours, *(path for _, path in confinement.secrets)))]
 
 
