@@ -143,7 +143,7 @@ def test_composed_bots_stages_and_a_ruling_on_a_cluster(dask, bot, here):
     bots, runs = [("a", "beginner"), ("b", "random"), ("c", "random")], []
     for where in ({"cluster": address}, {}):
         run = api.tournament(bots, count=2, seed="one seed", **options, **where)
-        api.amend(run, reason="Mended", replace=("c", "beginner"))
+        api.amend(run, reason="Mended", replace=("b", "beginner"))
         runs.append(api.resume(run, **where))
         assert api.verify(run).ok and not any(row.faults for row in run.standings)
     assert runs[0].matches == runs[1].matches and runs[0].winner == runs[1].winner is not None
