@@ -7,370 +7,380 @@ from typing import Literal, TypedDict
 
 class CheckKeywords(TypedDict, total=False):
     bidding_only: bool | None
-    """No card play: score each contract double dummy."""
+    """Skip the card play, and score each contract double dummy."""
     case: Sequence[str] | None
-    """Run only this case; repeatable, and * is a wildcard."""
+    """Run only this test case. * is a wildcard. Repeatable."""
     count: int | None
-    """Random deals from each seat. Default: 8."""
+    """How many random deals to play from each seat. Default: 8."""
     deal_time: float | None
-    """A seat's bank of time for one deal. Default: none."""
+    """Total thinking time for one seat in one deal. Default: none."""
     entries: str | PathLike[str] | None
-    """Each folder, .py or .zip in it is an entrant."""
+    """Enter each folder, .py file and .zip file in DIR as a bot."""
     force: bool | None
-    """Replace an existing file with other content."""
+    """Overwrite the output file if it exists."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     jobs: int | None
-    """Bots checked at once. Default: one for each core."""
+    """How many bots to check in parallel. Default: one for each core."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     junit: str | PathLike[str] | None
     """Also write the result as JUnit XML."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     move_time: float | None
-    """The clock for one action. Default: none."""
+    """Time limit for one call or card. Default: none."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     out: str | PathLike[str] | None
-    """Where several bots' reports go. Default: a new folder under checks/."""
+    """Where to write the reports when several bots are checked. Default: a new folder under checks/."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     seed: str | int | None
-    """Fixes the random deals and the views' seeds. Default: 1."""
+    """Random seed for the deals, and for the seeds that the bot is sent. Default: 1."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""
 
 
 class CompareKeywords(TypedDict, total=False):
     budget: Mapping[str, float] | Sequence[str] | None
-    """Stop once the bots have reported this much usage; repeatable. Default: none."""
+    """Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable. Default: none."""
     cluster: str | None
-    """Play on a Dask cluster: its scheduler's address."""
+    """Play on the Dask cluster whose scheduler has this address."""
     count: int | None
-    """Boards to bid. Default: 2,000; 100,000 with --sprt; all of --deals."""
+    """How many boards to bid. Default: 2,000; with --sprt, 100,000; with --deals, the whole file."""
     deal_time: float | None
-    """A seat's bank of time for one deal. Default: none."""
+    """Total thinking time for one seat in one deal. Default: none."""
     deals: str | PathLike[str] | None
-    """Play the deals of a file. Default: dealt from the seed."""
+    """Play the deals in this file. Default: dealt from the seed."""
     gate: bool | None
-    """Exit with 1 unless NEW is significantly better and has no faults."""
+    """Exit with status 1 unless NEW is significantly better and has no faults."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     jobs: int | None
-    """Slices played at once. Default: fits the machine."""
+    """How many batches of deals to play in parallel. Default: chosen for this machine."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     max_faults: int | None
-    """More faults than this forfeit a match. Default: 20."""
+    """A bot that makes more than N faults forfeits the match. Default: 20."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     move_time: float | None
-    """The clock for one action. Default: none."""
+    """Time limit for one call or card. Default: none."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     out: str | PathLike[str] | None
-    """The run's folder, new or empty. Default: a new one under runs/."""
+    """Where to save the run: a new or empty folder. Default: a new one under runs/."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     seed: str | int | None
-    """Fixes the deals. Default: 128 random bits."""
+    """Random seed. The same seed gives the same deals. Default: 128 random bits."""
     sprt: tuple[float, float] | str | None
-    """Stop once NEW's gain in IMPs a board is significantly above LOW or below HIGH."""
+    """Stop early when NEW's gain in IMPs a board is significantly above LOW or below HIGH."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None
-    """Most deals in progress in a room. Default: what its bots accept."""
+    """The most deals that one room plays at the same time. Default: as many as its bots accept."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""
 
 
 class DealKeywords(TypedDict, total=False):
     count: int | None
-    """Deals to write. Default: 32."""
+    """How many deals to write. Default: 32."""
     force: bool | None
-    """Replace an existing file with other content."""
+    """Overwrite the output file if it exists."""
     seed: str | int | None
-    """Fixes the deals. Default: 128 random bits."""
+    """Random seed. The same seed gives the same deals. Default: 128 random bits."""
 
 
 class MatchKeywords(TypedDict, total=False):
     bidding_only: bool | None
-    """No card play: score each contract double dummy."""
+    """Skip the card play, and score each contract double dummy."""
     budget: Mapping[str, float] | Sequence[str] | None
-    """Stop once the bots have reported this much usage; repeatable. Default: none."""
+    """Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable. Default: none."""
     cards: Sequence[str] | None
-    """NAME bids, and SPEC plays its cards; repeatable."""
+    """The entrant NAME bids, and the bot SPEC plays its cards. Repeatable."""
     cluster: str | None
-    """Play on a Dask cluster: its scheduler's address."""
+    """Play on the Dask cluster whose scheduler has this address."""
     count: int | None
-    """Units in each match. Default: 32, or 4 rubbers; 1 for play; all of --deals."""
+    """How many boards, deals or rubbers each match has. Default: 32, or 4 rubbers; 1 for `play`; with --deals, the
+    whole file."""
     deal_time: float | None
-    """A seat's bank of time for one deal. Default: none."""
+    """Total thinking time for one seat in one deal. Default: none."""
     deals: str | PathLike[str] | None
-    """Play the deals of a file. Default: dealt from the seed."""
+    """Play the deals in this file. Default: dealt from the seed."""
     format: Literal["teams", "single", "rubber"] | None
     """How deals are scored. Default: teams; single for play."""
     gate: bool | None
-    """Exit with 1 unless HOME is significantly better, with no fault and no forfeit."""
+    """Exit with status 1 unless HOME is significantly better, with no fault or forfeit."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     jobs: int | None
-    """Slices played at once. Default: fits the machine."""
+    """How many batches of deals to play in parallel. Default: chosen for this machine."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     max_faults: int | None
-    """More faults than this forfeit a match. Default: 20."""
+    """A bot that makes more than N faults forfeits the match. Default: 20."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     move_time: float | None
-    """The clock for one action. Default: none."""
+    """Time limit for one call or card. Default: none."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     out: str | PathLike[str] | None
-    """The run's folder, new or empty. Default: a new one under runs/."""
+    """Where to save the run: a new or empty folder. Default: a new one under runs/."""
     partner: Sequence[str] | None
-    """SPEC sits South and West on NAME's side; repeatable."""
+    """The bot SPEC partners the entrant NAME, as South or West. Repeatable."""
     play_only: bool | None
-    """No bidding: both rooms start at the lead, after one auction."""
+    """Compare card play only: both rooms use the same auction."""
     same_deals: bool | None
-    """Every round plays the same deals."""
+    """Use the same deals in every round."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     seed: str | int | None
-    """Fixes the deals. Default: 128 random bits."""
+    """Random seed. The same seed gives the same deals. Default: 128 random bits."""
     skip_broken: bool | None
-    """Go on without entrants that cannot be read, built or started."""
+    """Continue without entrants that cannot be read, built or started."""
     sprt: tuple[float, float] | str | None
-    """Stop once HOME's margin a unit is significantly above LOW or below HIGH."""
+    """Stop early when HOME's mean margin per board, deal or rubber is significantly above LOW or below HIGH."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None
-    """Most deals in progress in a room. Default: what its bots accept."""
+    """The most deals that one room plays at the same time. Default: as many as its bots accept."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""
 
 
 class PlayKeywords(TypedDict, total=False):
     bidding_only: bool | None
-    """No card play: score each contract double dummy."""
+    """Skip the card play, and score each contract double dummy."""
     budget: Mapping[str, float] | Sequence[str] | None
-    """Stop once the bots have reported this much usage; repeatable. Default: none."""
+    """Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable. Default: none."""
     cluster: str | None
-    """Play on a Dask cluster: its scheduler's address."""
+    """Play on the Dask cluster whose scheduler has this address."""
     count: int | None
-    """Units in each match. Default: 32, or 4 rubbers; 1 for play; all of --deals."""
+    """How many boards, deals or rubbers each match has. Default: 32, or 4 rubbers; 1 for `play`; with --deals, the
+    whole file."""
     deal_time: float | None
-    """A seat's bank of time for one deal. Default: none."""
+    """Total thinking time for one seat in one deal. Default: none."""
     deals: str | PathLike[str] | None
-    """Play the deals of a file. Default: dealt from the seed."""
+    """Play the deals in this file. Default: dealt from the seed."""
     declare: bool | None
-    """A person plays the contracts that a bot opposite wins."""
+    """When your bot partner is declarer, you play the cards instead."""
     format: Literal["teams", "single", "rubber"] | None
     """How deals are scored. Default: teams; single for play."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     host: str | None
-    """Where the table for people listens. Default: 127.0.0.1."""
+    """The address on which to serve the table to browsers. Default: 127.0.0.1."""
     jobs: int | None
-    """Slices played at once. Default: fits the machine."""
+    """How many batches of deals to play in parallel. Default: chosen for this machine."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     max_faults: int | None
-    """More faults than this forfeit a match. Default: 20."""
+    """A bot that makes more than N faults forfeits the match. Default: 20."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     move_time: float | None
-    """The clock for one action. Default: none."""
+    """Time limit for one call or card. Default: none."""
     no_browser: bool | None
-    """Print a person's link without opening it."""
+    """Print the link to the table, but do not open a browser."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     out: str | PathLike[str] | None
-    """The run's folder, new or empty. Default: a new one under runs/."""
+    """Where to save the run: a new or empty folder. Default: a new one under runs/."""
     port: int | None
-    """Its port. Default: a free one."""
+    """The port on which to serve the table. Default: any free port."""
     robots: Literal["random", "beginner", "intermediate", "expert", "master"] | None
-    """The house robots in the empty seats. Default: intermediate."""
+    """Which house robot fills the empty seats. Default: intermediate."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     seed: str | int | None
-    """Fixes the deals. Default: 128 random bits."""
+    """Random seed. The same seed gives the same deals. Default: 128 random bits."""
     skip_broken: bool | None
-    """Go on without entrants that cannot be read, built or started."""
+    """Continue without entrants that cannot be read, built or started."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None
-    """Most deals in progress in a room. Default: what its bots accept."""
+    """The most deals that one room plays at the same time. Default: as many as its bots accept."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""
 
 
 class ReplayKeywords(TypedDict, total=False):
     action: int | None
-    """Only this call or card of --board, from 0."""
+    """Replay only this call or card of --board. The first is 0."""
     bidding_only: bool | None
-    """Only the calls of a file."""
+    """For a file: replay only the calls, not the cards."""
     board: int | None
-    """Only this board, and show each position."""
+    """Replay only this board, and show each position."""
     gate: bool | None
-    """Exit with 1 if any choice differs, or the bot makes a fault."""
+    """Exit with status 1 if any choice differs, or the bot makes a fault."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     last: bool | None
-    """Only the last action of each record of a file."""
+    """For a file: replay only the last call or card of each record."""
     match: int | None
-    """Only this match."""
+    """Replay only this match."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     pdb: bool | None
-    """Stop inside a Python bot: at an exception, or at a decision."""
+    """Open the debugger in a Python bot, at an exception or at a decision."""
     room: Literal["open", "closed"] | None
-    """Only this room."""
+    """Replay only this room."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""
 
 
 class ResumeKeywords(TypedDict, total=False):
     budget: Mapping[str, float] | Sequence[str] | None
-    """Stop once the bots have reported this much usage; repeatable. Default: none."""
+    """Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable. Default: none."""
     cluster: str | None
-    """Play on a Dask cluster: its scheduler's address."""
+    """Play on the Dask cluster whose scheduler has this address."""
     host: str | None
-    """Where the table for people listens. Default: 127.0.0.1."""
+    """The address on which to serve the table to browsers. Default: 127.0.0.1."""
     jobs: int | None
-    """Slices played at once. Default: fits the machine."""
+    """How many batches of deals to play in parallel. Default: chosen for this machine."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     no_browser: bool | None
-    """Print a person's link without opening it."""
+    """Print the link to the table, but do not open a browser."""
     port: int | None
-    """Its port. Default: a free one."""
+    """The port on which to serve the table. Default: any free port."""
     skip_broken: bool | None
-    """Go on without entrants that cannot be read, built or started."""
+    """Continue without entrants that cannot be read, built or started."""
     tables: int | None
-    """Most deals in progress in a room. Default: what its bots accept."""
+    """The most deals that one room plays at the same time. Default: as many as its bots accept."""
 
 
 class TournamentKeywords(TypedDict, total=False):
     bidding_only: bool | None
-    """No card play: score each contract double dummy."""
+    """Skip the card play, and score each contract double dummy."""
     budget: Mapping[str, float] | Sequence[str] | None
-    """Stop once the bots have reported this much usage; repeatable. Default: none."""
+    """Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable. Default: none."""
     cards: Sequence[str] | None
-    """NAME bids, and SPEC plays its cards; repeatable."""
+    """The entrant NAME bids, and the bot SPEC plays its cards. Repeatable."""
     cluster: str | None
-    """Play on a Dask cluster: its scheduler's address."""
+    """Play on the Dask cluster whose scheduler has this address."""
     count: int | None
-    """Units in each match. Default: 32, or 4 rubbers; 1 for play; all of --deals."""
+    """How many boards, deals or rubbers each match has. Default: 32, or 4 rubbers; 1 for `play`; with --deals, the
+    whole file."""
     cycles: int | None
-    """How often each pair meets; home and away alternate. Default: 1."""
+    """How many times each pair of entrants meets. Home and away alternate. Default: 1."""
     deal_time: float | None
-    """A seat's bank of time for one deal. Default: none."""
+    """Total thinking time for one seat in one deal. Default: none."""
     deals: str | PathLike[str] | None
-    """Play the deals of a file. Default: dealt from the seed."""
+    """Play the deals in this file. Default: dealt from the seed."""
     entries: str | PathLike[str] | None
-    """Each folder, .py or .zip in it is an entrant."""
+    """Enter each folder, .py file and .zip file in DIR as a bot."""
     format: Literal["teams", "single", "rubber"] | None
     """How deals are scored. Default: teams; single for play."""
     gauntlet: Sequence[str] | None
-    """Play only this entrant's matches; repeatable."""
+    """Play only this entrant's matches. Repeatable."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     jobs: int | None
-    """Slices played at once. Default: fits the machine."""
+    """How many batches of deals to play in parallel. Default: chosen for this machine."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     knockout: int | None
-    """Then the best N, a power of two, play a knockout."""
+    """Finish with a knockout of the best N entrants. N is a power of two."""
     max_faults: int | None
-    """More faults than this forfeit a match. Default: 20."""
+    """A bot that makes more than N faults forfeits the match. Default: 20."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     move_time: float | None
-    """The clock for one action. Default: none."""
+    """Time limit for one call or card. Default: none."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     out: str | PathLike[str] | None
-    """The run's folder, new or empty. Default: a new one under runs/."""
+    """Where to save the run: a new or empty folder. Default: a new one under runs/."""
     partner: Sequence[str] | None
-    """SPEC sits South and West on NAME's side; repeatable."""
+    """The bot SPEC partners the entrant NAME, as South or West. Repeatable."""
     play_only: bool | None
-    """No bidding: both rooms start at the lead, after one auction."""
+    """Compare card play only: both rooms use the same auction."""
     same_deals: bool | None
-    """Every round plays the same deals."""
+    """Use the same deals in every round."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     seed: str | int | None
-    """Fixes the deals. Default: 128 random bits."""
+    """Random seed. The same seed gives the same deals. Default: 128 random bits."""
     skip_broken: bool | None
-    """Go on without entrants that cannot be read, built or started."""
+    """Continue without entrants that cannot be read, built or started."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     swiss: int | None
-    """Play a Swiss, and not a round-robin."""
+    """Play a Swiss tournament of ROUNDS rounds instead of a round-robin."""
     tables: int | None
-    """Most deals in progress in a room. Default: what its bots accept."""
+    """The most deals that one room plays at the same time. Default: as many as its bots accept."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""
 
 
 class TuneKeywords(TypedDict, total=False):
     budget: Mapping[str, float] | Sequence[str] | None
-    """Stop once the bots have reported this much usage; repeatable. Default: none."""
+    """Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable. Default: none."""
     cluster: str | None
-    """Play on a Dask cluster: its scheduler's address."""
+    """Play on the Dask cluster whose scheduler has this address."""
     count: int | None
-    """Boards in all, for the search and the test of its best setting. Default: 20,000."""
+    """Total number of boards, for the search and the final test together. Default: 20,000."""
     deal_time: float | None
-    """A seat's bank of time for one deal. Default: none."""
+    """Total thinking time for one seat in one deal. Default: none."""
     hang_time: float | None
-    """How long a bot may take to answer with no clock. Default: 120."""
+    """How long a bot may take to answer when there is no other time limit. Default: 120."""
     jobs: int | None
-    """Slices played at once. Default: fits the machine."""
+    """How many batches of deals to play in parallel. Default: chosen for this machine."""
     json: bool | None
-    """Print the result alone, as JSON."""
+    """Print only the result, as JSON."""
     max_faults: int | None
-    """More faults than this forfeit a match. Default: 20."""
+    """A bot that makes more than N faults forfeits the match. Default: 20."""
     memory: str | None
-    """The cap on a confined seat's memory, as in 4G. Default: 3G, more on a large machine."""
+    """Memory limit for each seat of a confined bot, such as 4G. Default: 3G, more on a large machine."""
     move_time: float | None
-    """The clock for one action. Default: none."""
+    """Time limit for one call or card. Default: none."""
     online_builds: bool | None
-    """Let the builds of zips and entries, and all under --sandbox, download."""
+    """Give network access to the builds of zips, --entries and --sandbox bots."""
     option: Sequence[str] | None
-    """A setting for the bot NAME; repeatable."""
+    """Set an option of the bot NAME. Repeatable."""
     out: str | PathLike[str] | None
-    """The run's folder, new or empty. Default: a new one under runs/."""
+    """Where to save the run: a new or empty folder. Default: a new one under runs/."""
     sandbox: bool | None
-    """Confine bots more strictly, or trust them all. Default: bots are confined."""
+    """--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions. Default: bots are
+    confined."""
     seed: str | int | None
-    """Fixes the deals. Default: 128 random bits."""
+    """Random seed. The same seed gives the same deals. Default: 128 random bits."""
     start_time: float | None
     """How long a bot may take to start. Default: 60."""
     tables: int | None
-    """Most deals in progress in a room. Default: what its bots accept."""
+    """The most deals that one room plays at the same time. Default: as many as its bots accept."""
     trust: Sequence[str] | None
-    """That bot runs unconfined, with your rights; repeatable."""
+    """Run this bot outside the sandbox, with your permissions. Repeatable."""

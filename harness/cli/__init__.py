@@ -5,9 +5,11 @@ import gc
 import os
 import signal
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import harness
 from harness.cli import auditing, bots, comparing, events, organising, records, streams
@@ -15,15 +17,47 @@ from harness.cli.options import with_options
 from harness.common.errors import UserError
 from harness.common.text import printable
 
-_COMMANDS = {
-    events: ("play", "match", "tournament", "resume"),
-    comparing: ("compare", "tune"),
-    bots: ("check", "new-bot", "explain", "replay", "deal"),
-    auditing: ("audit",),
-    organising: ("amend", "publish"),
-    records: ("verify", "export", "report", "ladder"),
+# The commands under their headings in --help, each group in the order of use.
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "For bot authors": (
+        bots.new_bot,
+        bots.check,
+        events.match,
+        bots.explain,
+        bots.replay,
+        comparing.compare,
+        comparing.tune,
+        bots.deal,
+    ),
+    "For organisers": (
+        events.tournament,
+        events.resume,
+        organising.amend,
+        auditing.audit,
+        organising.publish,
+        records.ladder,
+    ),
+    "For players": (events.play,),
+    "For anyone with a run": (records.report, records.export, records.verify),
 }
 USAGE_STATUS, INTERRUPTED_STATUS = 2, 130
+
+
+class _GroupedCommands(TyperGroup):
+    """Lists the commands under headings. Typer does that itself only with Rich."""
+
+    # The arguments are Click's, which some versions of Typer keep in a private module.
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, functions in _COMMANDS.items():
+            names = map(_command_name, functions)
+            rows = [(name.ljust(width), self.commands[name].get_short_help_str(limit=120)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
+def _command_name(function: Callable[..., None]) -> str:
+    return function.__name__.replace("_", "-")
 
 
 def _show_version(wanted: bool) -> None:
@@ -41,6 +75,7 @@ def _top(
 def make_app() -> typer.Typer:
     # Plain help, because importing Rich would double the time that --help takes.
     app = typer.Typer(
+        cls=_GroupedCommands,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
@@ -48,9 +83,10 @@ def make_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_top)
-    for module, names in _COMMANDS.items():
-        for name in names:
-            app.command(name)(with_options(name, getattr(module, name.replace("-", "_"))))
+    for functions in _COMMANDS.values():
+        for function in functions:
+            name = _command_name(function)
+            app.command(name)(with_options(name, function))
     return app
 
 

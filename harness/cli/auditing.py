@@ -10,12 +10,17 @@ import typer
 def audit(
     path: Annotated[
         Path,
-        typer.Argument(metavar="RUN|FILE", help="A run's folder or log, or a file of records.", show_default=False),
+        typer.Argument(metavar="RUN|FILE", help="A run's folder or log, or a PBN or LIN file.", show_default=False),
     ],
-    bot: Annotated[str | None, typer.Option(metavar="NAME", help="Only this bot, with its convention card.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")] = False,
+    bot: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Audit only this bot, and show its convention card.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as JSON.")] = False,
 ) -> None:
-    """Check what each bot said about its calls against the hands that it held. Exits with 1 on a finding."""
+    """Check that bots' explanations of their calls match their hands.
+
+    Exits with status 1 if a call is regularly explained wrongly, or is regularly artificial and not explained.
+    """
     from harness import api
 
     found = api.audit(path, bot=bot)

@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 BUDGET_STATUS = 3
 Options = dict[str, Any]
 RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder or log.", show_default=False)]
-_Seat = Annotated[str | None, typer.Option(metavar="BOT", help="Who sits there: a bot, or human.")]
+_Seat = Annotated[str | None, typer.Option(metavar="BOT", help="The bot in this seat, or `human` for a person.")]
 
 
 def play(options: Options, north: _Seat = None, east: _Seat = None, south: _Seat = None, west: _Seat = None) -> None:
-    """Play at one table, and show the hands, the auction, the tricks and the score.
+    """Play at one table, yourself or with four bots.
 
-    A bot is [NAME=]SPEC: a house robot, a .py file, a folder with a bot.toml, cmd:COMMAND or grpc://HOST:PORT.
-    To play yourself, in a browser: bridge-harness play --south human
+    It shows the hands, the auction, the tricks and the score. To play yourself, in a browser:
+    bridge-harness play --south human
+
+    A bot is [NAME=]SPEC. SPEC is a house robot (random, beginner, intermediate, expert or master), a .py file,
+    a folder with a bot.toml, cmd:COMMAND or grpc://HOST:PORT.
     """
     from harness import api
 
@@ -33,12 +36,12 @@ def play(options: Options, north: _Seat = None, east: _Seat = None, south: _Seat
 def match(
     options: Options,
     home: Annotated[str, typer.Argument(metavar="HOME", help="The bot that sits North-South in the open room.")],
-    away: Annotated[str, typer.Argument(metavar="AWAY", help="Its opponent.")],
+    away: Annotated[str, typer.Argument(metavar="AWAY", help="The other bot.")],
 ) -> None:
-    """Play two bots against each other, on the same cards in two rooms.
+    """Play a match between two bots, on the same deals in two rooms.
 
-    A bot is [NAME=]SPEC: random, beginner, intermediate, expert, master, a .py file, a folder with a bot.toml,
-    cmd:COMMAND or grpc://HOST:PORT.
+    A bot is [NAME=]SPEC. SPEC is a house robot (random, beginner, intermediate, expert or master), a .py file,
+    a folder with a bot.toml, cmd:COMMAND or grpc://HOST:PORT.
     """
     from harness import api
 
@@ -48,13 +51,14 @@ def match(
 def tournament(
     options: Options,
     bots: Annotated[
-        list[str] | None, typer.Argument(metavar="[BOT ... | EVENT.toml]", help="With none, house robots play.")
+        list[str] | None,
+        typer.Argument(metavar="[BOT ... | EVENT.toml]", help="The entrants, or an event file. Default: house robots."),
     ] = None,
 ) -> None:
-    """Play a round-robin of matches.
+    """Play a round-robin, Swiss or knockout tournament.
 
-    A bot is [NAME=]SPEC: random, beginner, intermediate, expert, master, a .py file, a folder with a bot.toml,
-    cmd:COMMAND or grpc://HOST:PORT. Options given here override an event file's.
+    A bot is [NAME=]SPEC. SPEC is a house robot (random, beginner, intermediate, expert or master), a .py file,
+    a folder with a bot.toml, cmd:COMMAND or grpc://HOST:PORT. Options given here override those in an event file.
     """
     from harness import api
 
@@ -62,7 +66,7 @@ def tournament(
 
 
 def resume(options: Options, run: RunFolder) -> None:
-    """Carry on a run that was stopped, from where its log ends."""
+    """Continue a stopped run from where its log ends."""
     from harness import api
 
     show_run(api.resume, run, **options)

@@ -17,11 +17,14 @@ def verify(
         typer.Argument(metavar="RUN|FILE", help="A run's folder or log, or a file of deals.", show_default=False),
     ],
     seed_hash: Annotated[
-        str | None, typer.Option(metavar="HASH", help="The hash that the run printed at its start.")
+        str | None, typer.Option(metavar="HASH", help="Check the seed against this hash, printed when the run began.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every deal and finding as JSON.")] = False,
 ) -> None:
-    """Replay a run, or a PBN, LIN or other file of deals, through the rules. Exits with 1 if anything disagrees."""
+    """Check a run, or a file of deals, against the rules of bridge.
+
+    It replays every call and card, and recomputes every score. Exits with status 1 if it finds a problem.
+    """
     # As `api.verify` does, but written as it goes, so that a file of any size fits.
     from harness.verify.output import open_verifier, write_json, write_text
 
@@ -33,12 +36,12 @@ def export(
     run: RunFolder,
     to: Annotated[str, typer.Option(metavar="pbn|lin|csv", help="The format to write.", show_default=False)],
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file, not to standard output.")
     ] = None,
-    match: Annotated[int | None, typer.Option(metavar="N", help="Only the match of this number.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file with other content.")] = False,
+    match: Annotated[int | None, typer.Option(metavar="N", help="Export only this match.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the output file if it exists.")] = False,
 ) -> None:
-    """Write a run's deals as PBN or LIN for bridge programs, or as CSV for a spreadsheet."""
+    """Write a run's deals as PBN, LIN or CSV."""
     from harness import api
 
     destination = sys.stdout.buffer if output in (None, Path("-")) else output
@@ -49,13 +52,13 @@ def report(
     run: RunFolder,
     board: Annotated[
         list[int] | None,
-        typer.Option(metavar="N", help="Hold this board, deal or rubber in the page, and open at it. Repeatable."),
+        typer.Option(metavar="N", help="Include this board, deal or rubber, and open the report there. Repeatable."),
     ] = None,
     analyse: Annotated[
-        bool, typer.Option("--analyse", help="Add double-dummy analysis: of the whole run, or of --board alone.")
+        bool, typer.Option("--analyse", help="Add double-dummy analysis. With --board, analyse only those boards.")
     ] = False,
 ) -> None:
-    """Write a run's report.html: standings, plots and a replay of every deal."""
+    """Write a run's report.html, with standings, plots and replays."""
     from harness import api
 
     print(one_line(str(api.report(run, board=board or (), analyse=analyse))))
@@ -67,11 +70,11 @@ def ladder(
     ],
     include_house: Annotated[bool, typer.Option("--include-house", help="Count matches against house robots.")] = False,
     merge_versions: Annotated[
-        bool, typer.Option("--merge-versions", help="Give all the versions of a name one rating.")
+        bool, typer.Option("--merge-versions", help="Rate all versions of a bot as one.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the ratings as JSON.")] = False,
 ) -> None:
-    """Rate bots across runs, in IMPs a board."""
+    """Rate bots from the results of many runs, in IMPs a board."""
     from harness import api
     from harness.terminal.results import show_ladders
 

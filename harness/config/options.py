@@ -50,53 +50,61 @@ Address = Annotated[Text, Meta(min_length=1, description="a scheduler's address,
 class Settings(Struct, frozen=True, kw_only=True):
     """The options that the log records. Times are in seconds, and None is no limit."""
 
-    move_time: Annotated[Seconds | None, Option("SECONDS", "The clock for one action.", "none", _CHECK)] = None
+    move_time: Annotated[Seconds | None, Option("SECONDS", "Time limit for one call or card.", "none", _CHECK)] = None
     start_time: Annotated[Seconds, Option("SECONDS", "How long a bot may take to start.", "", _STARTS_BOTS)] = 60.0
     hang_time: Annotated[
-        Seconds | None, Option("SECONDS", "How long a bot may take to answer with no clock.", "", _STARTS_BOTS)
+        Seconds | None,
+        Option("SECONDS", "How long a bot may take to answer when there is no other time limit.", "", _STARTS_BOTS),
     ] = 120.0
     max_faults: Annotated[
-        Annotated[int, whole(0, 1_000_000_000)] | None, Option("N", "More faults than this forfeit a match.", "", _RUNS)
+        Annotated[int, whole(0, 1_000_000_000)] | None,
+        Option("N", "A bot that makes more than N faults forfeits the match.", "", _RUNS),
     ] = 20
     tables: Annotated[
         Annotated[int, whole(1, 16_384)] | None,
-        Option("N", "Most deals in progress in a room.", "what its bots accept", _RESUME),
+        Option("N", "The most deals that one room plays at the same time.", "as many as its bots accept", _RESUME),
     ] = None
     jobs: Annotated[
         Annotated[int, whole(1, 256)] | None,
-        Option("N", "Slices played at once.", "fits the machine", (*_RESUME, "check")),
+        Option("N", "How many batches of deals to play in parallel.", "chosen for this machine", (*_RESUME, "check")),
     ] = None
     # Whether bots are confined, and whether that is the default confinement and not the stricter one of --sandbox.
     sandbox: bool = False
     sandbox_by_default: bool = False
     online_builds: Annotated[
-        bool, Option(None, "Let the builds of zips and entries, and all under --sandbox, download.", "", _STARTS_BOTS)
+        bool, Option(None, "Give network access to the builds of zips, --entries and --sandbox bots.", "", _STARTS_BOTS)
     ] = False
     bidding_only: Annotated[
-        bool, Option(None, "No card play: score each contract double dummy.", "", (*EVENTS, "check"))
+        bool, Option(None, "Skip the card play, and score each contract double dummy.", "", (*EVENTS, "check"))
     ] = False
     sprt: Annotated[
         tuple[float, float] | None,
-        Option("LOW,HIGH", "Stop once HOME's margin a unit is significantly above LOW or below HIGH.", "", _GATED),
+        Option(
+            "LOW,HIGH",
+            "Stop early when HOME's mean margin per board, deal or rubber is significantly above LOW or below HIGH.",
+            "",
+            _GATED,
+        ),
     ] = None
     forfeit_rule: Literal["penalty", "play-out"] = "penalty"
     play_only: Annotated[
-        bool, Option(None, "No bidding: both rooms start at the lead, after one auction.", "", _MATCHES)
+        bool, Option(None, "Compare card play only: both rooms use the same auction.", "", _MATCHES)
     ] = False
-    same_deals: Annotated[bool, Option(None, "Every round plays the same deals.", "", _MATCHES)] = False
+    same_deals: Annotated[bool, Option(None, "Use the same deals in every round.", "", _MATCHES)] = False
     gate: Annotated[
-        bool, Option(None, "Exit with 1 unless HOME is significantly better, with no fault and no forfeit.", "", _GATED)
+        bool,
+        Option(None, "Exit with status 1 unless HOME is significantly better, with no fault or forfeit.", "", _GATED),
     ] = False
-    deal_time: Annotated[Seconds | None, Option("SECONDS", "A seat's bank of time for one deal.", "none", _CHECK)] = (
-        None
-    )
+    deal_time: Annotated[
+        Seconds | None, Option("SECONDS", "Total thinking time for one seat in one deal.", "none", _CHECK)
+    ] = None
     swiss: Annotated[
         Annotated[int, whole(1, 255)] | None,
-        Option("ROUNDS", "Play a Swiss, and not a round-robin.", "", ("tournament",)),
+        Option("ROUNDS", "Play a Swiss tournament of ROUNDS rounds instead of a round-robin.", "", ("tournament",)),
     ] = None
     knockout: Annotated[
         Annotated[int, whole(2, 256)] | None,
-        Option("N", "Then the best N, a power of two, play a knockout.", "", ("tournament",)),
+        Option("N", "Finish with a knockout of the best N entrants. N is a power of two.", "", ("tournament",)),
     ] = None
     # Which of `OWN_TIMES` the command line or the event file set. No bot.toml changes those.
     given_times: tuple[str, ...] = ()
@@ -127,18 +135,23 @@ class Options(Settings, frozen=True, kw_only=True):
         bool | None,
         Option(
             None,
-            "Confine bots more strictly, or trust them all.",
+            "--sandbox confines bots more strictly. --no-sandbox runs them all with your permissions.",
             "bots are confined",
             _STARTS_BOTS,
             can_be_negated=True,
         ),
     ] = None  # type: ignore[assignment]
     trust: Annotated[
-        Words, Option("NAME", "That bot runs unconfined, with your rights; repeatable.", "", _STARTS_BOTS)
+        Words, Option("NAME", "Run this bot outside the sandbox, with your permissions. Repeatable.", "", _STARTS_BOTS)
     ] = ()
     memory: Annotated[
         Text | None,
-        Option("SIZE", "The cap on a confined seat's memory, as in 4G.", "3G, more on a large machine", _STARTS_BOTS),
+        Option(
+            "SIZE",
+            "Memory limit for each seat of a confined bot, such as 4G.",
+            "3G, more on a large machine",
+            _STARTS_BOTS,
+        ),
     ] = None
     format: Annotated[
         Literal["teams", "single", "rubber"] | None,
@@ -146,64 +159,97 @@ class Options(Settings, frozen=True, kw_only=True):
     ] = None
     count: Annotated[
         Annotated[int, whole(1, 10_000_000)] | None,
-        Option("N", "Units in each match.", "32, or 4 rubbers; 1 for play; all of --deals", (*_CHECK, "deal")),
+        Option(
+            "N",
+            "How many boards, deals or rubbers each match has.",
+            "32, or 4 rubbers; 1 for `play`; with --deals, the whole file",
+            (*_CHECK, "deal"),
+        ),
     ] = None
     deals: Annotated[
-        Text | None, Option("FILE", "Play the deals of a file.", "dealt from the seed", (*EVENTS, "compare"))
+        Text | None, Option("FILE", "Play the deals in this file.", "dealt from the seed", (*EVENTS, "compare"))
     ] = None
-    seed: Annotated[Seed | None, Option("TEXT", "Fixes the deals.", "128 random bits", (*_CHECK, "deal"))] = None
+    seed: Annotated[
+        Seed | None,
+        Option("TEXT", "Random seed. The same seed gives the same deals.", "128 random bits", (*_CHECK, "deal")),
+    ] = None
     option: Annotated[
-        Words, Option("NAME.KEY=VALUE", "A setting for the bot NAME; repeatable.", "", (*_CHECK, "replay"))
+        Words, Option("NAME.KEY=VALUE", "Set an option of the bot NAME. Repeatable.", "", (*_CHECK, "replay"))
     ] = ()
-    cards: Annotated[Words, Option("NAME=SPEC", "NAME bids, and SPEC plays its cards; repeatable.", "", _MATCHES)] = ()
+    cards: Annotated[
+        Words, Option("NAME=SPEC", "The entrant NAME bids, and the bot SPEC plays its cards. Repeatable.", "", _MATCHES)
+    ] = ()
     partner: Annotated[
-        Words, Option("NAME=SPEC", "SPEC sits South and West on NAME's side; repeatable.", "", _MATCHES)
+        Words,
+        Option("NAME=SPEC", "The bot SPEC partners the entrant NAME, as South or West. Repeatable.", "", _MATCHES),
     ] = ()
     skip_broken: Annotated[
-        bool, Option(None, "Go on without entrants that cannot be read, built or started.", "", (*EVENTS, "resume"))
+        bool, Option(None, "Continue without entrants that cannot be read, built or started.", "", (*EVENTS, "resume"))
     ] = False
     budget: Annotated[
-        Words, Option("KEY=AMOUNT", "Stop once the bots have reported this much usage; repeatable.", "none", _RESUME)
+        Words,
+        Option(
+            "KEY=AMOUNT",
+            "Stop when the bots' total usage reaches this, as in tokens=50000. Repeatable.",
+            "none",
+            _RESUME,
+        ),
     ] = ()
     cluster: Annotated[
-        Address | None, Option("ADDRESS", "Play on a Dask cluster: its scheduler's address.", "", _RESUME)
+        Address | None, Option("ADDRESS", "Play on the Dask cluster whose scheduler has this address.", "", _RESUME)
     ] = None
-    out: Annotated[Text | None, Option("DIR", "The run's folder, new or empty.", "a new one under runs/", _CHECK)] = (
-        None
-    )
-    json: Annotated[bool, Option(None, "Print the result alone, as JSON.", "", (*_RESUME, "check", "replay"))] = False
+    out: Annotated[
+        Text | None, Option("DIR", "Where to save the run: a new or empty folder.", "a new one under runs/", _CHECK)
+    ] = None
+    json: Annotated[bool, Option(None, "Print only the result, as JSON.", "", (*_RESUME, "check", "replay"))] = False
     entries: Annotated[
-        Text | None, Option("DIR", "Each folder, .py or .zip in it is an entrant.", "", ("tournament", "check"))
+        Text | None,
+        Option("DIR", "Enter each folder, .py file and .zip file in DIR as a bot.", "", ("tournament", "check")),
     ] = None
     cycles: Annotated[
-        int, whole(1, 1000), Option("N", "How often each pair meets; home and away alternate.", "", ("tournament",))
+        int,
+        whole(1, 1000),
+        Option("N", "How many times each pair of entrants meets. Home and away alternate.", "", ("tournament",)),
     ] = 1
-    gauntlet: Annotated[Words, Option("BOT", "Play only this entrant's matches; repeatable.", "", ("tournament",))] = ()
+    gauntlet: Annotated[Words, Option("BOT", "Play only this entrant's matches. Repeatable.", "", ("tournament",))] = ()
     robots: Annotated[
         Literal["random", "beginner", "intermediate", "expert", "master"],
-        Option("LEVEL", "The house robots in the empty seats.", "", ("play",)),
+        Option("LEVEL", "Which house robot fills the empty seats.", "", ("play",)),
     ] = "intermediate"
-    declare: Annotated[bool, Option(None, "A person plays the contracts that a bot opposite wins.", "", ("play",))] = (
-        False
-    )
-    host: Annotated[Text | None, Option("ADDRESS", "Where the table for people listens.", "127.0.0.1", _PEOPLE)] = None
-    port: Annotated[Annotated[int, whole(0, 65535)] | None, Option("N", "Its port.", "a free one", _PEOPLE)] = None
-    no_browser: Annotated[bool, Option(None, "Print a person's link without opening it.", "", _PEOPLE)] = False
-    case: Annotated[Words, Option("NAME", "Run only this case; repeatable, and * is a wildcard.", "", ("check",))] = ()
+    declare: Annotated[
+        bool, Option(None, "When your bot partner is declarer, you play the cards instead.", "", ("play",))
+    ] = False
+    host: Annotated[
+        Text | None, Option("ADDRESS", "The address on which to serve the table to browsers.", "127.0.0.1", _PEOPLE)
+    ] = None
+    port: Annotated[
+        Annotated[int, whole(0, 65535)] | None,
+        Option("N", "The port on which to serve the table.", "any free port", _PEOPLE),
+    ] = None
+    no_browser: Annotated[
+        bool, Option(None, "Print the link to the table, but do not open a browser.", "", _PEOPLE)
+    ] = False
+    case: Annotated[Words, Option("NAME", "Run only this test case. * is a wildcard. Repeatable.", "", ("check",))] = ()
     junit: Annotated[Text | None, Option("FILE", "Also write the result as JUnit XML.", "", ("check",))] = None
-    force: Annotated[bool, Option(None, "Replace an existing file with other content.", "", ("check", "deal"))] = False
+    force: Annotated[bool, Option(None, "Overwrite the output file if it exists.", "", ("check", "deal"))] = False
     board: Annotated[
-        Annotated[int, whole(0, 10**9)] | None, Option("N", "Only this board, and show each position.", "", _REPLAY)
+        Annotated[int, whole(0, 10**9)] | None,
+        Option("N", "Replay only this board, and show each position.", "", _REPLAY),
     ] = None
-    match: Annotated[Annotated[int, whole(1, 10**9)] | None, Option("N", "Only this match.", "", _REPLAY)] = None
-    room: Annotated[Literal["open", "closed"] | None, Option("open|closed", "Only this room.", "", _REPLAY)] = None
-    action: Annotated[
-        Annotated[int, whole(0, 370)] | None, Option("N", "Only this call or card of --board, from 0.", "", _REPLAY)
-    ] = None
-    last: Annotated[bool, Option(None, "Only the last action of each record of a file.", "", _REPLAY)] = False
-    pdb: Annotated[bool, Option(None, "Stop inside a Python bot: at an exception, or at a decision.", "", _REPLAY)] = (
-        False
+    match: Annotated[Annotated[int, whole(1, 10**9)] | None, Option("N", "Replay only this match.", "", _REPLAY)] = None
+    room: Annotated[Literal["open", "closed"] | None, Option("open|closed", "Replay only this room.", "", _REPLAY)] = (
+        None
     )
+    action: Annotated[
+        Annotated[int, whole(0, 370)] | None,
+        Option("N", "Replay only this call or card of --board. The first is 0.", "", _REPLAY),
+    ] = None
+    last: Annotated[
+        bool, Option(None, "For a file: replay only the last call or card of each record.", "", _REPLAY)
+    ] = False
+    pdb: Annotated[
+        bool, Option(None, "Open the debugger in a Python bot, at an exception or at a decision.", "", _REPLAY)
+    ] = False
 
     def budget_limits(self) -> dict[str, float]:
         return dict(map(_limit, self.budget))
@@ -213,22 +259,24 @@ class Options(Settings, frozen=True, kw_only=True):
 
 
 # These mean something else to one command.
-_OWN: dict[tuple[str, ...], dict[str, Option]] = {("deal",): {"count": Option("N", "Deals to write.", "32")}}
+_OWN: dict[tuple[str, ...], dict[str, Option]] = {("deal",): {"count": Option("N", "How many deals to write.", "32")}}
 _OWN["compare",] = {
-    "count": Option("N", "Boards to bid.", "2,000; 100,000 with --sprt; all of --deals"),
-    "sprt": Option("LOW,HIGH", "Stop once NEW's gain in IMPs a board is significantly above LOW or below HIGH."),
-    "gate": Option(None, "Exit with 1 unless NEW is significantly better and has no faults."),
+    "count": Option("N", "How many boards to bid.", "2,000; with --sprt, 100,000; with --deals, the whole file"),
+    "sprt": Option("LOW,HIGH", "Stop early when NEW's gain in IMPs a board is significantly above LOW or below HIGH."),
+    "gate": Option(None, "Exit with status 1 unless NEW is significantly better and has no faults."),
 }
-_OWN["tune",] = {"count": Option("N", "Boards in all, for the search and the test of its best setting.", "20,000")}
+_OWN["tune",] = {"count": Option("N", "Total number of boards, for the search and the final test together.", "20,000")}
 _OWN["replay",] = {
-    "gate": Option(None, "Exit with 1 if any choice differs, or the bot makes a fault."),
-    "bidding_only": Option(None, "Only the calls of a file."),
+    "gate": Option(None, "Exit with status 1 if any choice differs, or the bot makes a fault."),
+    "bidding_only": Option(None, "For a file: replay only the calls, not the cards."),
 }
 _OWN["check",] = {
-    "jobs": Option("N", "Bots checked at once.", "one for each core", ("check",)),
-    "out": Option("DIR", "Where several bots' reports go.", "a new folder under checks/", ("check",)),
-    "count": Option("N", "Random deals from each seat.", "8", ("check",)),
-    "seed": Option("TEXT", "Fixes the random deals and the views' seeds.", "1", ("check",)),
+    "jobs": Option("N", "How many bots to check in parallel.", "one for each core", ("check",)),
+    "out": Option(
+        "DIR", "Where to write the reports when several bots are checked.", "a new folder under checks/", ("check",)
+    ),
+    "count": Option("N", "How many random deals to play from each seat.", "8", ("check",)),
+    "seed": Option("TEXT", "Random seed for the deals, and for the seeds that the bot is sent.", "1", ("check",)),
 }
 
 
