@@ -39,7 +39,7 @@ def new_bot(
         str | None, typer.Option(metavar="LANGUAGE", help="python (the default), go, node, java, rust or cpp.")
     ] = None,
     program: Annotated[
-        str | None, typer.Option("--from", metavar="NAME", help="Write an adapter that seats this program: llm.")
+        str | None, typer.Option("--from", metavar="NAME", help="Write an adapter that seats pons, epbot, ben or llm.")
     ] = None,
 ) -> None:
     """Write a small bot that plays at once, in the language of your choice, or one that seats another program."""

@@ -37,6 +37,17 @@ class Adapter(NamedTuple):
 
 
 ADAPTERS = {
+    "pons": Adapter(
+        "README.md",
+        "It needs Rust 1.93 or later. The first run downloads and builds pons, which takes minutes.",
+    ),
+    "epbot": Adapter("README.md", "It says where to get EPBot's library and a convention card, to put beside it."),
+    "ben": Adapter(
+        "README.md",
+        "It has the three commands that fetch BEN and its packages.",
+        check_flags="--count 1",
+        match_flags="--count 2 --jobs 1",
+    ),
     "llm": Adapter(
         "bot.toml",
         "Set url and model there, and put any key in the variable LLM_API_KEY.",

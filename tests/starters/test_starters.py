@@ -13,6 +13,7 @@ from tests.support import command, counted_deals
 
 TOOLS = {"python": [], "go": ["go"], "node": ["node", "npm"], "java": ["java", "mvn"], "rust": ["cargo"]}
 TOOLS["cpp"] = ["cmake", "c++", "grpc_cpp_plugin"]
+TOOLS["pons"] = ["cargo"]
 # One worker has them all, since they share the projects. A first build fetches and compiles gRPC.
 # They build with this machine's caches. tests/sandbox builds them confined.
 pytestmark = [pytest.mark.xdist_group("starters"), pytest.mark.timeout(1200), pytest.mark.unconfined]
@@ -75,6 +76,12 @@ def test_a_starter_passes_the_check(language, project):
     result = api.check(project(language), count=2)
     assert {case["status"] for case in result["cases"]} == {"pass"}
     assert result["ready"]["max_tables"] == 4096
+
+
+@pytest.mark.slow
+def test_pons_passes_the_check(project):
+    statuses = {case.name: case.status for case in api.check(project("pons"), count=1).cases}
+    assert set(statuses.values()) == {"pass"} and "disclosure" in statuses
 
 
 @pytest.mark.slow

@@ -80,7 +80,7 @@ def final_scene(before: Scene, deal: DealRecord, score: Json, result: Json) -> S
         "hands": {seat.value: as_texts(hand) for seat, hand in hands.items()},
         "points": {seat.value: hand.high_card_points for seat, hand in hands.items()},
         "auction": [
-            each | {"explanation": _explained(deal.explanations.get(place))}
+            each | {"explanation": _explained(deal.explanations.get(place), deal.meanings.get(place))}
             for place, each in enumerate(before.position["auction"])
         ],
         "trick": None,
