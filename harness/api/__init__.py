@@ -1,4 +1,4 @@
-"""All that the commands do, from Python. docs/api.md describes it.
+"""All that the commands do, from Python. docs/reference/api.md describes it.
 
 Keywords are the commands' options, with _ for -. A call works from any thread and under a running event loop, prints
 only its progress, to standard error, and leaves nothing running. Bad input raises `Error`.

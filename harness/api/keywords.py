@@ -1,4 +1,4 @@
-"""The keywords of the API's calls. Generated from harness/config/options.py by scripts/generate-options."""
+"""The API's keywords. Generated from harness/config/options.py by scripts/generate-reference."""
 
 from collections.abc import Mapping, Sequence
 from os import PathLike

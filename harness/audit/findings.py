@@ -1,4 +1,4 @@
-"""Decides which calls are regularly something other than was said. docs/disclosure.md gives the method."""
+"""Decides which calls are regularly something other than was said. docs/reference/disclosure.md gives the method."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Where each deal comes from: the run's seed, or the organiser's boards. docs/log.md specifies the algorithm."""
+"""Where each deal comes from: the run's seed, or the organiser's boards.
+
+docs/reference/log.md specifies the algorithm.
+"""
 
 import hashlib
 import hmac

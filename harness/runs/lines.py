@@ -1,4 +1,7 @@
-"""The types of a log's lines, which docs/log.md describes. Parsing checks their form, and `verify` the rules."""
+"""The types of a log's lines, which docs/reference/log.md describes.
+
+Parsing checks their form, and `verify` checks them against the rules.
+"""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC, datetime

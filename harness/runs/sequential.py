@@ -1,4 +1,4 @@
-"""The sequential test of `--sprt`, which docs/statistics.md specifies.
+"""The sequential test of `--sprt`, which docs/reference/statistics.md specifies.
 
 Logs are verified against this rule, so neither it nor its constants may change.
 """

@@ -1,4 +1,7 @@
-"""The mean margin of a match, and its 95% confidence interval. docs/statistics.md gives the method and its reasons."""
+"""The mean margin of a match, and its 95% confidence interval.
+
+docs/reference/statistics.md gives the method and its reasons.
+"""
 
 import math
 import sys

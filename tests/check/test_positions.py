@@ -77,7 +77,7 @@ def test_the_play():
 
 
 def test_the_manual_names_every_case_and_rule():
-    manual = (ROOT / "docs" / "check.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/check.md").read_text(encoding="utf-8")
     names = [case.name for case in all_cases()]
     assert len(set(names)) == len(names)
     assert [name for name in [*names, *RULES] if f"`{name}`" not in manual] == []

@@ -1,4 +1,4 @@
-"""The policy on faults, clocks, batches and restarts, as docs/faults.md gives it."""
+"""The policy on faults, clocks, batches and restarts, as docs/reference/faults.md gives it."""
 
 import random
 

@@ -22,7 +22,7 @@ def test_from_a_folder_of_zips_to_a_site(tmp_path):
     for path in ("sent/ann.zip", "sent/cat.zip", "late/dee.zip"):
         zipped(tmp_path / path, {"my bot\\bot.py": BOT})
     zipped(tmp_path / "sent/unbuilt.zip", {"bot.toml": 'name = "ann"\nbuild = ["false"]\ncommand = ["x"]'})
-    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/organising.md").read_text(), re.DOTALL))
+    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/reference/competitions.md").read_text(), re.DOTALL))
     env = {**os.environ, "PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}
     done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode == 0 and "some failed" in done.stdout, done

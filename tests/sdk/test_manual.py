@@ -1,4 +1,4 @@
-"""The examples in docs/python.md run as written."""
+"""The examples in docs/reference/python.md run as written."""
 
 import re
 
@@ -9,7 +9,7 @@ from tests.support import ROOT
 
 def test_the_examples_run():
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL):
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL):
         exec(example, names)
     names["test_a_balanced_sixteen_opens_one_notrump"]()
     lead = Turn.parse("AQ32.KJ4.A98.Q76", "1NT Pass Pass Pass")
@@ -22,4 +22,4 @@ def test_the_examples_run():
 def test_the_turn_is_shown_as_it_prints():
     said = {1: "penalty"}
     turn = Turn.parse("AQ32.KJ4.A98.Q76", "1NT X P P P", dummy="K54.A32.KQ2.J432", played="H5", explanations=said)
-    assert f"```text\n{turn}\n```" in (ROOT / "docs" / "python.md").read_text()
+    assert f"```text\n{turn}\n```" in (ROOT / "docs/reference/python.md").read_text()

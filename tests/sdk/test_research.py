@@ -1,4 +1,4 @@
-"""Our encodings, against OpenSpiel's and pgx's own, and the examples in docs/research.md."""
+"""Our encodings, against OpenSpiel's and pgx's own, and the examples in docs/reference/research.md."""
 
 import os
 import re
@@ -16,7 +16,9 @@ from harness.sdk import Turn, openspiel, pgx
 from tests.sdk.tables import make, new_table, random_deals, turn_at
 from tests.support import ROOT
 
-NETWORK, SAMPLER = re.findall(r"```python\n(.*?)```", (ROOT / "docs/research.md").read_text("utf-8"), re.DOTALL)
+NETWORK, SAMPLER = re.findall(
+    r"```python\n(.*?)```", (ROOT / "docs/reference/research.md").read_text("utf-8"), re.DOTALL
+)
 HAND = "AQ32.KJ4.A98.Q76"
 
 

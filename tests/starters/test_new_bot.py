@@ -58,7 +58,9 @@ def test_a_missing_toolchain_is_named(tmp_path, monkeypatch):
 
 
 def test_the_manuals_exchange_is_in_the_protocol():
-    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs/protocol.md").read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(
+        r"```json\n(.*?)```", (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     hello, turns = (json_format.Parse(text, pb.PlayRequest()) for text in blocks[::2])
     ready, actions = (json_format.Parse(text, pb.PlayResponse()) for text in blocks[1::2])
     assert hello.HasField("hello") and ready.HasField("ready")

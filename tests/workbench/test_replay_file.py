@@ -144,7 +144,7 @@ def write_first(folder):
 
 
 def test_the_manuals_problems(tmp_path):
-    problems = re.search(r"```\n(\{ A bidding.*?)```", (ROOT / "docs/positions.md").read_text(), re.DOTALL)[1]
+    problems = re.search(r"```\n(\{ A bidding.*?)```", (ROOT / "docs/reference/explain.md").read_text(), re.DOTALL)[1]
     found = replay(saved(tmp_path, problems), last=True)
     assert (found.calls, found.lead.same, found.skipped) == ({"decisions": 1, "same": 0}, 1, 0)
 
