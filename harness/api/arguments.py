@@ -73,5 +73,5 @@ def watcher_for(progress: object) -> Watcher:
 
 def show_solving(watcher: Watcher, done: int, total: int) -> None:
     if not done:
-        watcher.say("Solving double dummy. Ctrl-C keeps what is solved.")
+        watcher.say("Solving double dummy. If you press Ctrl-C, the results so far are saved.")
     watcher.progressed("Solved", done, total)

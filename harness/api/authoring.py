@@ -73,7 +73,7 @@ def new_bot(folder: StrPath, *, lang: str | None = None, from_: str | None = Non
     elif lang is None:
         starter = adapter_named(str(from_))
     else:
-        raise InputError("Give --lang or --from, not both: an adapter has a language of its own.")
+        raise InputError("Give --lang or --from, not both: each adapter comes in one language.")
     write_starter(starter, as_path(folder))
     return as_path(folder) / (DECISIONS[starter] if from_ is None else ADAPTERS[starter].main_file)
 
@@ -138,5 +138,7 @@ def deal(
         deals = deal_where(where, options.count or 32, options.seed, partial(watcher.progressed, "Dealt"))
     if output is not None:
         write_output(as_path(output), [deals.to_pbn().encode()], options.force)
-    watcher.say(f"{len(deals):,} of {deals.tried:,} deals passed ({100 * deals.share:.3g}%). Seed: {deals.seed}")
+    watcher.say(
+        f"{len(deals):,} of {deals.tried:,} deals met the condition ({100 * deals.share:.3g}%). Seed: {deals.seed}"
+    )
     return deals

@@ -95,7 +95,7 @@ def report(run: StrPath, *, board: int | Iterable[int] = (), analyse: bool = Fal
                 deals = (each for each in state.shown_deals() if not boards or each.number in boards)
                 solutions.solve(deals, partial(show_solving, watcher))
             except KeyboardInterrupt:
-                watcher.say("What is solved is kept: `report` shows it, and --analyse carries on.")
+                watcher.say("The results so far are saved. `report` shows them, and --analyse continues.")
                 raise
     return write_report(state, boards, solutions)
 

@@ -48,7 +48,7 @@ def run_to_end(
 
     def how_to_resume(state: State) -> str:
         cluster: Sequence[str] = ("--cluster", options.cluster) if options.cluster else ()
-        return f"To carry on:\n  {shlex.join(['bridge-harness', 'resume', str(state.log.absolute.parent), *cluster])}"
+        return f"To continue:\n  {shlex.join(['bridge-harness', 'resume', str(state.log.absolute.parent), *cluster])}"
 
     watcher.planned(options)
     watchers = combine_watchers(begun := _StateWatcher(), watcher)
@@ -71,9 +71,9 @@ def run_to_end(
     except UserError as error:
         if begun.state is None:
             raise
-        raise UserError(f"{error}\nNothing that is in the log is lost. {how_to_resume(begun.state)}") from None
+        raise UserError(f"{error}\nThe results so far are saved in the log. {how_to_resume(begun.state)}") from None
     try:
         watcher.say(f"The log is in {state.log.folder}, and the report is {write_report(state)}")
     except UserError as error:
-        watcher.warn(f"{error} The log is whole, so `bridge-harness report {state.log.folder}` can write it later.")
+        watcher.warn(f"{error} The log is complete, so `bridge-harness report {state.log.folder}` can write it later.")
     return Run(state)

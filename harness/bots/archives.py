@@ -171,10 +171,10 @@ def _add(
         for path in _contents(top, _BUILT if program.build else ()):
             (links if path.is_symlink() else paths).add(path)
             if path.is_symlink() and not path.resolve().is_relative_to(top.resolve()):
-                warn(f"{path} is a link out of the folder of {name}. What it leads to is not sent.")
+                warn(f"{path} links to a file outside the folder of {name}. That file is not sent to the cluster.")
     for path in sorted(paths):
         if _is_withheld(path, withheld):
-            warn(f"{path} is the organiser's, and is not sent with {name}.")
+            warn(f"{path} is private to the organiser, so it is not sent to the cluster with {name}.")
             continue
         member, found = tarfile.TarInfo(f"{root}{path}"), path.stat()
         member.mode, member.mtime = found.st_mode & 0o777 | 0o600, int(found.st_mtime)

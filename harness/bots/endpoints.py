@@ -106,7 +106,7 @@ class Program(Endpoint):
     def advice_when_late(self) -> str:
         if self.folder not in self.files:
             return ""
-        return "If it is only slow, raise start-time in its bot.toml (at most 600 s). A --start-time overrules that."
+        return "If it is only slow, raise start-time in its bot.toml (at most 600 s). --start-time overrides it."
 
     async def prepare(self, launcher: Launcher, name: str) -> None:
         if environment := self.environment:

@@ -101,7 +101,7 @@ class ForkServer:
                 control.sendall(pickle.dumps(request, pickle.HIGHEST_PROTOCOL))
                 pid = int(control.recv(10, socket.MSG_WAITALL))
             except (OSError, ValueError):
-                raise OSError(errno.EAGAIN, "no process could be made") from None
+                raise OSError(errno.EAGAIN, "no process could be started") from None
             undo.pop_all()
         return Supervised(pid, control, *ours)
 

@@ -48,7 +48,7 @@ def parse_spec(spec: str, base: Path, name: str | None = None) -> Entrant:
 
 def _entrant(spec: str, base: Path) -> Entrant:
     if not spec.strip() or "\0" in spec:
-        raise InputError(f"{spec!r} names no bot. {_FORMS}")
+        raise InputError(f"{spec!r} does not name a bot. {_FORMS}")
     # A checkout of one's own bot is often called this, and meant that before there was such a robot.
     if spec in SYSTEMS and not (spec == "master" and os.path.isfile(base / spec / MANIFEST)):
         return house_robot(spec)

@@ -203,8 +203,8 @@ class _WatchedBot:
         how = "was removed" if not os.path.exists(path) else "was changed" if path in self._known else "is new"
         lines = [
             f"{self.name} is no longer the bot that the run began with: {path} {how}.",
-            "The run stops, so that two versions do not play as one. Put the file back to go on with the same version;",
-            "otherwise `resume` logs the change, and the new version plays the rest.",
+            "The run has stopped, to avoid mixing two versions. To continue with the same version, restore the file.",
+            "Otherwise `resume` logs the change, and the new version plays the rest.",
         ]
         if not self._is_confined and self._program.folder in self._program.files:
             lines.append("If the bot writes that file itself, name the file's folder under 'writable' in its bot.toml.")

@@ -53,7 +53,7 @@ async def _batch(context: CaseContext, found: Findings) -> str:
     bot = await context.bot_in_seat()
     size = min(_several_tables(bot), 7)
     if context.settings.is_timed and (size := min(size, bot.player.parallel_turns)) == 1:
-        raise DoesNotApply("on a clock, its requests hold one turn each")
+        raise DoesNotApply("with a time limit, it is sent only one turn in each request")
     bot.player.turn_batches.size = size
     found += await bot.ask([bot.set_up(_early_in_auction(context.seed, number)) for number in range(1, size + 1)])
     return f"{size} turns in one request"
@@ -240,7 +240,7 @@ def _named(name: str) -> Position:
 def _several_tables(bot: BotUnderTest) -> int:
     """The number of tables that the bot accepts. The case does not apply if that is one."""
     if bot.player.max_tables == 1:
-        raise DoesNotApply("it accepts one table")
+        raise DoesNotApply("it accepts only one table at a time")
     return bot.player.max_tables
 
 
@@ -278,12 +278,12 @@ def all_cases() -> list[Case]:
             )
             for seat in Seat
         ),
-        Case("interleaved-deals", "Random deals side by side", _interleaved),
+        Case("interleaved-deals", "Several random deals at the same time", _interleaved),
         Case("many-tables", "As many deals in progress as its Ready claims", _many_tables),
         Case("clock", "A new process plays whole deals within --move-time", _clock, whole_deals=True, place=None),
         Case("restart", "A new process joins a deal in the middle, as after a crash", _restart, place=None),
         Case("same-answer", "The same turns get the same answers from a new process", _same_answer, place=None),
         Case("second-stream", "Its stream is closed, and another is opened", _second_stream, place=None),
         Case("exit", "Exits when its standard input closes", _exit, place=None),
-        Case("disclosure", "Its calls are what it says they are", check_disclosure, place=None),
+        Case("disclosure", "Its explanations of its calls match its hands", check_disclosure, place=None),
     ]

@@ -21,7 +21,10 @@ def check(
         ),
     ] = None,
 ) -> None:
-    """Test bots against the protocol and the rules of bridge. Exits with 1 if one breaks any."""
+    """Test that bots follow the protocol and the rules of bridge.
+
+    Exits with status 1 if a bot fails a test.
+    """
     from harness import api
     from harness.check.report import CasePrinter
 
@@ -34,15 +37,15 @@ def check(
 
 
 def new_bot(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder, which gives the bot its name.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new folder. The bot is named after it.")],
     lang: Annotated[
         str | None, typer.Option(metavar="LANGUAGE", help="python (the default), go, node, java, rust or cpp.")
     ] = None,
     program: Annotated[
-        str | None, typer.Option("--from", metavar="NAME", help="Write an adapter that seats pons, epbot, ben or llm.")
+        str | None, typer.Option("--from", metavar="NAME", help="Write an adapter for pons, epbot, ben or llm.")
     ] = None,
 ) -> None:
-    """Write a small bot that plays at once, in the language of your choice, or one that seats another program."""
+    """Create a small working bot, or an adapter for another bridge program."""
     from harness import api
     from harness.workbench.starters import ADAPTERS, adapter_named, next_steps
 
@@ -52,10 +55,12 @@ def new_bot(
 
 def explain(
     run: RunFolder,
-    bot: Annotated[str | None, typer.Option(metavar="NAME", help="Sum this entrant over its matches.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")] = False,
+    bot: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show this entrant's totals over all its matches.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as JSON.")] = False,
 ) -> None:
-    """Say where each match was won and lost: in the bidding, the lead, declarer play or defence."""
+    """Show where a bot wins and loses: bidding, leads, declarer play or defence."""
     from harness import api
 
     found = api.explain(run, bot=bot)
@@ -66,19 +71,20 @@ def replay(
     options: Options,
     run: Annotated[
         Path,
-        typer.Argument(metavar="RUN|FILE", help="A run's folder or log, or a file of records.", show_default=False),
+        typer.Argument(metavar="RUN|FILE", help="A run's folder or log, or a PBN or LIN file.", show_default=False),
     ],
     name: Annotated[
         str | None,
         typer.Option(
-            "--as", metavar="NAME", help="Whose decisions: a run's entrant, or a file's player, team or seat."
+            "--as", metavar="NAME", help="Whose decisions to replay: a run's entrant, or a file's player, team or seat."
         ),
     ] = None,
     bot: Annotated[
-        str | None, typer.Option(metavar="[NAME=]SPEC", help="The bot to ask. For a run, the default is its own.")
+        str | None,
+        typer.Option(metavar="[NAME=]SPEC", help="The bot to ask. Default for a run: the entrant's own bot."),
     ] = None,
 ) -> None:
-    """Put the decisions of a run, or of a PBN or LIN file, to a bot, and show where it chooses otherwise."""
+    """Give a bot recorded positions, and show where it chooses differently."""
     from harness import api
 
     found = api.replay(run, name, bot=bot, **options)
@@ -90,15 +96,15 @@ def replay(
 def deal(
     options: Options,
     where: Annotated[
-        str | None, typer.Option(metavar="EXPR", help="A Python expression over north, east, south and west.")
+        str | None, typer.Option(metavar="EXPR", help="A condition in Python on the hands north, east, south and west.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file, not to standard output.")
     ] = None,
 ) -> None:
-    """Write deals that meet a condition, as PBN for --deals.
+    """Generate deals that meet a condition, as a PBN file for --deals.
 
-    For instance: --where "15 <= north.high_card_points <= 17 and north.is_balanced and len(south[Suit.SPADES]) > 4"
+    For example: --where "15 <= north.high_card_points <= 17 and north.is_balanced and len(south[Suit.SPADES]) > 4"
     """
     from harness import api
 

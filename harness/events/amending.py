@@ -146,7 +146,7 @@ def _entrant(state: State, name: str | None, bot: object, undo: contextlib.ExitS
 def _with_trust(state: State, bot: Entrant, trust: str | None) -> Entrant:
     """Applies --trust, and marks each part that will not be confined."""
     if trust not in (None, bot.name):
-        raise InputError(f"--trust {trust}: the bot that this ruling brings is called {bot.name}.")
+        raise InputError(f"--trust {trust}: the bot in this ruling is named {bot.name}.")
     if trust is not None:
         bot = replace(bot, grants={"trust": True})
     return bot.with_endpoints(lambda part: marked_if_trusted(part, state.run.settings))

@@ -39,7 +39,7 @@ def apply_sandbox_options(
         if options.is_strict and part.endpoint.trusted:
             warn(f"{part.name} is not started by the referee, so --sandbox cannot confine it.")
     if not is_on and (memory or any(part.grants.keys() - {"trust"} for part in parts.values())):
-        warn("With the sandbox off no bot is confined, so grants and caps on memory have no effect.")
+        warn("With the sandbox off no bot is confined, so grants and memory limits have no effect.")
     to_confine = [name for name, part in parts.items() if _is_confined(part, options) and name not in trusted]
     if options.cluster is None and (to_confine or options.is_strict):
         trusted |= _trusted_for_want_of_a_sandbox(parts, options, warn)
@@ -92,7 +92,9 @@ def confined_as_in(log: Log, entrants: Mapping[str, Entrant], on_cluster: bool =
     try:
         return confined(entrants, run.settings, log.folder, run.deals_file, run.event_file, on_cluster)
     except SandboxUnavailable as error:
-        raise SandboxUnavailable(f"{error}\nThis run's bots are confined. Only a new run takes --no-sandbox.") from None
+        raise SandboxUnavailable(
+            f"{error}\nThis run's bots are confined. --no-sandbox works only for a new run."
+        ) from None
 
 
 def marked_if_trusted(part: Entrant, settings: Settings) -> Endpoint:
@@ -126,7 +128,10 @@ def _trusted_for_want_of_a_sandbox(parts: Entrants, options: Options, warn: Call
         outside = [part for part in parts.values() if not (isinstance(part.endpoint, Program) and part.endpoint.house)]
         if options.is_strict or len(outside) != 1 or _is_entry(outside[0]):
             raise SandboxUnavailable(f"{error}\nOr, if you trust every bot here, add --no-sandbox.") from None
-        warn(f"Bots cannot be confined on this machine, so {outside[0].name} runs with your rights, marked as trusted.")
+        warn(
+            f"Bots cannot be confined on this machine, so {outside[0].name} runs with your permissions, "
+            "marked as trusted."
+        )
         return {outside[0].name}
     return set()
 

@@ -18,6 +18,7 @@ from harness.config.options import Settings
 from harness.events.budget import UnusedLimits, check_budget
 from harness.events.slicing import Slicer, last_unit_to_begin
 from harness.events.watcher import Watcher
+from harness.rules.formats import UNIT_NOUN
 from harness.runs.lines import AWAY, HOME, DealRecord
 from harness.runs.log import decode
 from harness.runs.recorder import Recorder
@@ -221,10 +222,10 @@ class Coordinator:
     def _lose(self, active: _ActiveMatch, units: range, loss: WorkerLost) -> None:
         """Hands a lost worker's units out again, unless that has failed too often."""
         active.losses[units] += 1
-        where = f"units {units[0]} to {units[-1]} of match {active.match.pairing.number}"
+        where = f"{UNIT_NOUN[self._run.format]}s {units[0]} to {units[-1]} of match {active.match.pairing.number}"
         if active.losses[units] > _MOST_LOSSES:
-            raise UserError(f"Again and again {loss} on {where}. Is memory short?")
-        self._watcher.warn(f"While playing {where}, {loss}. What it had not finished is played again.")
+            raise UserError(f"Playing {where} failed repeatedly: {loss}. The machine may be out of memory.")
+        self._watcher.warn(f"While playing {where}, {loss}. Its unfinished deals will be played again.")
         active.slicer.lost(units)
         active.held = {unit: deals for unit, deals in active.held.items() if unit not in units}
 
@@ -269,7 +270,7 @@ class Coordinator:
                     call = deal.auction[warning.action].symbol
                     self._watcher.warn(
                         f"{name} called {call} on board {deal.number}, but {warning.text}. The call stands. "
-                        "A range needs both ends, the least and then the most."
+                        "A range needs a minimum and then a maximum."
                     )
 
     def _stop(self, active: _ActiveMatch) -> None:

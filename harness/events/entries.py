@@ -65,7 +65,9 @@ def entry(bot: object) -> Entry:
         bot = str(bot)  # The log cannot take numpy's kind.
         return Entry(name, bot, partial(parse_bot, bot) if name is None else partial(parse_spec, bot, Path.cwd(), name))
     if isinstance(bot, Bot):
-        raise InputError(f"Give the class {type(bot).__name__}, and not an instance: each seat needs one of its own.")
+        raise InputError(
+            f"Give the class {type(bot).__name__}, and not an instance: each seat creates its own instance."
+        )
     raise InputError(f"{bot!r:.80} is not a bot. Give a spec, a Path, a class that extends Bot, or a (name, bot) pair.")
 
 
@@ -148,6 +150,8 @@ def classes_for(logged_bots: Iterable[BotRecord], bots: Sequence[object]) -> dic
         names = [bot.name for bot in logged if bot.name == given.name]
         names += [bot.name for bot in logged if re.split("[:.]", bot.spec)[-1] == given.name]
         if not names or not given.endpoint.spec.startswith(CLASS):
-            raise InputError(f"bots: the run seated no class as {given.name}. Its other bots are taken from the log.")
+            raise InputError(
+                f"bots: the run has no Python class named {given.name}. Its other bots are taken from the log."
+            )
         found |= {name: replace(given, name=name) for name in names}
     return found

@@ -63,7 +63,7 @@ def submissions(folder: Path, home: Callable[[], Path], warn: Callable[[str], No
         raise InputError(f"--entries: cannot read the folder {folder}: {error.strerror}.") from None
     sent = [path for path in paths if path.is_dir() or (path.suffix.lower() in (".py", ".zip") and path.is_file())]
     for path in sorted({*paths} - {*sent}):
-        warn(f"{path} is not a folder, a .py or a .zip, so it is no entry.")
+        warn(f"{path} is not a folder, a .py or a .zip, so it is not entered.")
     if not sent:
         raise InputError(f"--entries: {folder} has no folder, .py or .zip in it.")
     stems = Counter(map(stem, sent))

@@ -131,7 +131,7 @@ def _table(seats: Sequence[Entrant], options: Options, by_name: object, folder: 
     names = {id(old): new.name for old, new in zip(distinct, named, strict=True)}
     if any(entrant.endpoint.is_person for entrant in seats):
         if options.deal_time is not None:
-            raise InputError("A person has a clock for each action, and no bank. Use --move-time, not --deal-time.")
+            raise InputError("A person can have a time limit only for each action. Use --move-time, not --deal-time.")
         options = structs.replace(options, max_faults=None, tables=1, jobs=1)
     table, entrants = tuple(names[id(each)] for each in seats), with_options(named, options.option, by_name)
     plan = Plan(command="play", entrants=entrants, options=options, table=table, folder=folder)
@@ -146,7 +146,9 @@ def _stand_ins(seats: Sequence[Entrant], options: Options) -> tuple[Seat, ...]:
         raise InputError("--declare needs a human seat opposite a bot, and cannot go with --bidding-only.")
     for partner in (seats[seat.partner.index] for seat in alone):
         if partner.endpoint.needs_whole_deals:
-            raise InputError(f"{partner.name} cannot hand over a contract that it has bid. Leave out --declare.")
+            raise InputError(
+                f"{partner.name} cannot let its partner play a contract that it has bid. Leave out --declare."
+            )
     return alone
 
 
@@ -195,7 +197,7 @@ def _check_stages(options: Options) -> None:
     if options.knockout and options.knockout & (options.knockout - 1):
         raise InputError(f"--knockout must be a power of two, such as 2, 4 or 8, not {options.knockout}")
     if options.knockout and options.gauntlet:
-        raise InputError("--knockout needs fair standings to draw from, so it cannot go with --gauntlet.")
+        raise InputError("--knockout is seeded from the standings of all entrants, so it cannot go with --gauntlet.")
 
 
 def _with_field(
@@ -209,7 +211,7 @@ def _with_field(
     if left_out:
         settings = tuple(each for each in settings if each.startswith(tuple(f"{name}." for name in names)))
         for setting in sorted(set(options.option) - set(settings)):
-            warn(f"--option {setting} is for no bot that plays.")
+            warn(f"--option {setting} does not name any bot in this run.")
         by_name = {name: each for name, each in options_by_name(by_name).items() if name in names}
     # An entrant may be picked by its name, or as it was entered.
     picked = {each.spec: name for each, name in zip(kept, names, strict=True)} | {name: name for name in names}
@@ -217,7 +219,7 @@ def _with_field(
     roles = {role: [part for part in parts if part[0] in names or not left_out] for role, parts in roles.items()}
     named = with_options(_composed(entrants, roles, plan.folder), settings, by_name)
     if options.seed is not None and len(options.seed) < _SHORT_SEED:
-        warn("A short seed can be guessed from one hand. Where bots are strangers', leave out --seed.")
+        warn("A short seed can be guessed from one hand. If you do not trust every bot, leave out --seed.")
     return replace(plan, entrants=named, options=options, left_out=tuple(left_out))
 
 
@@ -268,7 +270,8 @@ def checked_plan(plan: Plan, warn: Warn) -> Plan:
         warn(f"With {flag} every cycle plays the same deals, so more cycles add little evidence.")
     if options.knockout and boards and not options.count:
         warn(
-            "Every match plays all of --deals, so a tie in the knockout has none to play on with. --count leaves some."
+            "Every match plays all of --deals, so no deals are left to break a tie in the knockout. "
+            "Use --count to keep some."
         )
     count = options.count or len(boards) or (1 if plan.table else 4 if options.format == "rubber" else 32)
     options = structs.replace(options, count=count, format=options.format or ("single" if plan.table else "teams"))
@@ -286,10 +289,10 @@ def _check_field(named: dict[str, Entrant], options: Options) -> None:
         )
     for name in options.gauntlet:
         if name not in named:
-            raise InputError(f"--gauntlet {name}: no bot is named so. {nearest(name, named)}")
+            raise InputError(f"--gauntlet {name}: no bot has that name. {nearest(name, named)}")
     matches = len(round_robin(list(named), 1, options.gauntlet)) * options.cycles
     if matches > MOST_MATCHES:
-        raise InputError(f"That makes {matches:,} matches, and the limit is {MOST_MATCHES:,}")
+        raise InputError(f"This tournament would have {matches:,} matches, and the limit is {MOST_MATCHES:,}")
 
 
 def _boards(options: Options, warn: Warn) -> tuple[Board, ...]:

@@ -52,7 +52,7 @@ async def _start(plan: Plan, watcher: Watcher) -> State:
             plan = replace(plan, entrants=kept, left_out=(*plan.left_out, *dropped))
             can_go_on = not plan.table and not plan.compared and bool(plan.pairings())
             if not (options.skip_broken and can_go_on):
-                hint = "--skip-broken would leave out those that do not start." if can_go_on else ""
+                hint = "To play without the bots that do not start, add --skip-broken." if can_go_on else ""
                 raise _combined_error(broken.values(), f"Nothing was played. {hint}")
             for name, error in broken.items():
                 watcher.warn(f"{error}\n{name} is left out.")
@@ -115,7 +115,7 @@ async def resume_run(
             broken = {name: error for name, error in start_results.broken.items() if name in needed}
             if broken and not options.skip_broken:
                 raise _combined_error(
-                    broken.values(), "Mend that and resume again, or let them forfeit with --skip-broken."
+                    broken.values(), "Fix the problem and resume again, or let them forfeit with --skip-broken."
                 )
             for name, error in broken.items():
                 watcher.warn(f"{error}\n{name} forfeits each match for which it does not start.")
@@ -185,7 +185,9 @@ def _log_changes(
         if line := news_of(recorder.state, bot, parts[bot.name], bot.name in changed):
             recorder.add(line)
         if isinstance(line, BotChanged):
-            watcher.warn(f"The files of {bot.name} have changed since the run began. The log says so.")
+            watcher.warn(
+                f"The files of {bot.name} have changed since the run began. The change is recorded in the log."
+            )
 
 
 def entrant_from_log(bot: BotRecord, run_folder: Path, given: Mapping[str, Entrant], may_be_absent: bool) -> Entrant:
@@ -194,7 +196,7 @@ def entrant_from_log(bot: BotRecord, run_folder: Path, given: Mapping[str, Entra
         entrant = given.get(bot.name) or logged_entrant(bot, run_folder)
     except InputError as error:
         if not may_be_absent:
-            advice = f"Mend that and resume again, or let {bot.name} forfeit with --skip-broken."
+            advice = f"Fix the problem and resume again, or let {bot.name} forfeit with --skip-broken."
             raise InputError(f"{error}\n{advice}") from None
         entrant = Entrant(name=bot.name, endpoint=Absent(spec=bot.spec, why=str(error)))
     entrant = replace(entrant, options=bot.options, system=bot.system, grants=bot.grants, times=bot.times)

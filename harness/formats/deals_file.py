@@ -35,10 +35,10 @@ def read_boards(path: Path, warn: Callable[[str], None], with_auctions: bool = F
             found[hands] = Board(number, dealer, game.vulnerability or cycle_vulnerability(number), game.deal, calls)
     boards = [board for board in found.values() if board.calls or not with_auctions]
     if found and not boards:
-        raise InputError(f"--play-only needs auctions, and {path} has no whole and legal one.")
+        raise InputError(f"--play-only needs auctions, and {path} has no complete and legal one.")
     for board in found.values() if with_auctions else ():
         if not board.calls:
-            warn(one_line(f"{path}: skipped board {board.number}, which has no whole and legal auction."))
+            warn(one_line(f"{path}: skipped board {board.number}, which has no complete and legal auction."))
     if not boards:
         why = "none has four hands of 13 different cards" if skipped else WHAT_IS_READ
         raise InputError(f"{path} has no usable deal: {why}.")

@@ -20,7 +20,7 @@ def exported(state: State, to: str, match: int | None, say: Callable[[str], None
     if match is not None and match not in range(1, len(state.tallies) + 1):
         raise InputError(f"{state.log.folder} has no match {match}: its matches are 1 to {len(state.tallies)}.")
     if match is not None and state.tallies[match - 1].is_void:
-        raise InputError(f"Match {match} was voided by a ruling, and counts nowhere.")
+        raise InputError(f"Match {match} was cancelled by a ruling, so it cannot be exported.")
     state, left_out = shareable(state, match)
     if left_out:
         say(f"Left out: {plural(left_out, 'deal')} that another match has yet to play.")

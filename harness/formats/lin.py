@@ -260,5 +260,5 @@ def _read_result(game: Game, line: int, entry: str) -> None:
                 game.add_problem("result", f"{quoted(entry)} would be {tricks} tricks")
     elif entry.strip("-"):
         game.add_remark(
-            "unchecked", f"the result {quoted(entry)} was not checked: it is no contract, such as 4HWx-1", line
+            "unchecked", f"the result {quoted(entry)} was not checked: it is not a contract, such as 4HWx-1", line
         )

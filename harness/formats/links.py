@@ -139,7 +139,7 @@ def _from_parameters(query: str) -> Iterator[tuple[str, str]]:
     encoded, rest = _parameters(query)
     unclosed = [value for name, value in encoded.items() if name in ("a", "p") and _awaited_bracket(value)]
     if unclosed or _MORE_PARAMETERS.match(rest):
-        why = "a bracket is left open in" if unclosed else "it breaks off before"
+        why = "a bracket is left open in" if unclosed else "it is cut off before"
         yield "unread", f"this link was not read: {why} {quoted(unclosed[0] if unclosed else rest)}"
         return
     # In an explanation between plain brackets, a plus is a plus.

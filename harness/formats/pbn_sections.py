@@ -86,7 +86,7 @@ def read_play(game: Game, tag: Tag) -> None:
             game.card_lines.append(line)
             if len(word) > 3:  # It may be more or less than one card, which would shift the columns.
                 break
-    _remark_on_unread(game, words, "a mark or a word that is no card ends the play")
+    _remark_on_unread(game, words, "a mark or a word that is not a card ends the play")
 
 
 def _remark_on_unread(game: Game, words: Iterator[tuple[int, str]], why: str) -> None:
@@ -123,7 +123,7 @@ def _words(game: Game, tag: Tag, known: Mapping[str, object]) -> Iterator[tuple[
             if 2 * sum(map(known.__contains__, words)) < len(words) and _PROSE.search(words[0].removeprefix("PASS")):
                 # Stray text, such as a hand generator's statistics.
                 if any(word in known and _is_action(word) for word in words):
-                    game.add_remark("unchecked", "this line was taken for a comment, and was not checked", line)
+                    game.add_remark("unchecked", "this line was read as a comment, and was not checked", line)
                 continue
         for word in words:
             yield line, word

@@ -53,7 +53,9 @@ def write_output(path: Path, pieces: Iterable[bytes], force: bool = False, earli
             raise InputError(f"{path} is a run's log or another of a run's own files. Choose another file.")
         with draft_of(target, pieces) as draft:
             if not (force or is_replaceable(target, earlier) or filecmp.cmp(draft, target, shallow=False)):
-                raise InputError(f"{path} exists, with other content. Choose another name, or replace it with --force.")
+                raise InputError(
+                    f"{path} already exists, with different content. Choose another name, or replace it with --force."
+                )
             draft.replace(target)
     except BrokenPipeError:
         raise

@@ -145,7 +145,7 @@ class Log:
         if not first.endswith(b"\n") and is_empty_log(self.path):
             raise InputError(
                 f"{self.path} is empty, or its first line is cut short: the run stopped before any play, so there is "
-                "nothing to open or resume. Give its command again; --out may name the same folder."
+                "nothing to open or resume. Run its command again; --out may name the same folder."
             )
         try:
             self.run = self._read_run(first.removeprefix(codecs.BOM_UTF8))
@@ -227,7 +227,7 @@ class LogWriter:
     @classmethod
     def create(cls, folder: Path, run: Run) -> Self:
         if len(first := encode(run)) > LONGEST_LINE:
-            raise InputError(f"The log's first line would pass the limit of {LONGEST_LINE >> 20} MiB. Lower --count.")
+            raise InputError(f"The log's first line would exceed the limit of {LONGEST_LINE >> 20} MiB. Lower --count.")
         writer = cls(folder / LOG_NAME, os.O_CREAT)
         try:
             if not is_empty_log(writer.path):

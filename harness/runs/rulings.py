@@ -55,15 +55,15 @@ def _refuse(state: State, kind: str, name: str, amount: float | None, stage: str
             "Only a tournament or a plain match can be amended, and not a table, a comparison, --sprt or --gate."
         )
     if name in state.withdrawn:
-        raise InputError(f"--{kind}: {name} has been withdrawn for good.")
+        raise InputError(f"--{kind}: {name} has been withdrawn permanently.")
     if kind != "enter" and name not in state.bots:
         raise InputError(f"--{kind}: no entrant is named {name!r:.80}. {nearest(name, state.field)}")
     if kind == "penalty" and not (amount and math.isfinite(amount) and -state.penalties[name] <= amount <= 1e9):
-        raise InputError(f"--penalty cannot be {amount}: it is above 0, or below 0 to give back an earlier penalty.")
+        raise InputError(f"--penalty cannot be {amount}: it must be above 0, or below 0 to undo an earlier penalty.")
     if kind == "penalty" and stage == KNOCKOUT:
-        raise InputError("--penalty is refused: the knockout has begun, and the standings that seeded it are closed.")
+        raise InputError("--penalty is refused: the knockout has begun, and the standings that seeded it are final.")
     if kind == "replace" and stage == KNOCKOUT and name not in state.rounds[-1].bracket:
-        raise InputError(f"--replace is refused: {name} is out of the knockout, and its matches are closed.")
+        raise InputError(f"--replace is refused: {name} is out of the knockout, and its results are final.")
     if kind == "enter":
         if state.stage != ROUND_ROBIN:
             begun = "Swiss" if settings.swiss else "knockout"

@@ -70,8 +70,8 @@ class _Script:
             raise AttributeError(name)
         if self._is_runaway:
             raise RuntimeError(
-                f"The top of {self.file} gives work to a new process, which runs the top of the file again in its "
-                "bootstrapping phase, and so on without end. Give the work in the bot's `start` method."
+                f"The top-level code of {self.file} sends work to a new process, which runs that code again in its "
+                "bootstrapping phase, and so on without end. Move the code to the bot's `start` method."
             )
         if self._module is None:
             self.is_running_in_worker = True

@@ -52,7 +52,9 @@ def _solved(questions: Collection[Question]) -> Iterator[tuple[Question, str]]:
             for output in select([*filter(None, busy)], [], [])[0]:
                 process, question = busy.pop(output)
                 if not (answer := output.readline().strip()):
-                    raise UserError("A solver's process ended. Is memory short?")
+                    raise UserError(
+                        "A double-dummy solver's process ended unexpectedly. The machine may be out of memory."
+                    )
                 idle.append(process)
                 yield question, answer
 

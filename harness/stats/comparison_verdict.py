@@ -30,7 +30,7 @@ def _rows(state: State, found: ComparisonResult) -> Iterator[Row]:
     is_same = match.is_finished and not (found.differing or match.estimate.swings or match.forfeits)
     for label, text in result_rows(match, state.run):
         if label == "Forfeit":
-            text = f"{' and '.join(match.forfeits)} forfeited, which ended the comparison after this many boards."
+            text = f"{' and '.join(match.forfeits)} forfeited, which ended the comparison early."
         yield label, text
         if label == rate_name(Format.TEAMS) and not is_same:
             yield "If doubled", mean_and_interval(found.doubled, Format.TEAMS)
@@ -46,7 +46,7 @@ def _rows(state: State, found: ComparisonResult) -> Iterator[Row]:
 
 def _why_no_board_differs(state: State, found: ComparisonResult) -> str:
     if any(each.differing for each in state.comparisons.values()):
-        return "No setting that was tried did better than the defaults, which this one matches. Keep them."
+        return "No setting did better than the defaults, and this one bids the same as they do. Keep the defaults."
     new, old = state.bots[found.match.home], state.bots[found.match.away]
     options = {**new.options, **state.tallies[found.match.number - 1].pairing.options_for(new.name)}
     has_same_code = new.spec == old.spec or (new.fingerprint is not None and new.fingerprint == old.fingerprint)

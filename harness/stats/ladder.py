@@ -25,7 +25,7 @@ def build_ladders(
     if not played and not bid:
         notes.append("No boards count, so no bot is rated.")
     elif played and bid:
-        notes.append("Bidding-only runs are rated apart from those with card play.")
+        notes.append("Bidding-only runs are rated separately from those with card play.")
     ratings = {"ratings": played or bid, "bidding_only": bool(bid and not played), "bidding_ratings": bid}
     return ratings | {"notes": notes + selection.notes}
 
@@ -49,12 +49,12 @@ def _ladder(results: Results, merge_versions: bool) -> tuple[list[Json], list[st
 def _group_notes(groups: list[Group]) -> Iterator[str]:
     if len(groups) > 1:
         members = "; ".join(listed([bot.name for bot in group.ratings]) for group in groups)
-        yield f"These {len(groups)} groups never met, so ratings compare only within each: {members}."
+        yield f"These {len(groups)} groups never met, so compare ratings only within a group: {members}."
     for group in groups:
         if misfit := group.misfit:
             yield (
-                f"One rating each does not explain every result: {misfit.winner} scored {misfit.margin:+.2f} IMPs a "
-                f"board against {misfit.loser}, where their ratings give {misfit.expected:+.2f}."
+                f"The ratings do not fit every result: {misfit.winner} scored {misfit.margin:+.2f} IMPs a "
+                f"board against {misfit.loser}, but their ratings predict {misfit.expected:+.2f}."
             )
 
 

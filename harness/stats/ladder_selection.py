@@ -90,8 +90,6 @@ class Selection:
             self._note(log, "Tables from `play` never count")
         elif run.compared:
             self._note(log, "Runs of `compare` and `tune` are left out, as their logs lack the boards that tied")
-        elif run.compared:
-            self._note(log, "Runs of `compare` and `tune` never count")
         elif run.settings.play_only:
             self._note(log, "Runs of --play-only are left out")
         elif run.format is not Format.TEAMS:
@@ -111,7 +109,7 @@ class Selection:
         if (home.house or away.house) and not self._include_house:
             return self._note(log, "Matches against house robots are practice, and count only with --include-house")
         if tally.end is None:
-            self._note(log, "An unfinished run counts as far as it has got")
+            self._note(log, "An unfinished run counts up to where it stopped")
         elif tally.end.forfeits:
             self._note(log, "A forfeited match counts up to the forfeit, without its penalty")
         # After a forfeit the referee may have played on in the bot's seats, which says nothing about the bot.

@@ -62,7 +62,7 @@ def significance(found: Estimate, units: int, format: Format, home: str, away: s
         return f"Every {unit} was tied. They may still differ on up to {100 * unseen_share(units):.2g}% of {unit}s."
     needed = units_for_significance(found, units, format)
     if needed is None:
-        return "Not significant: they are level."
+        return "Not significant: the scores are equal."
     more = needed - units
     more = round(more, 2 - len(str(more)))
     verb = "is" if more == 1 else "are"

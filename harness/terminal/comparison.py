@@ -38,7 +38,7 @@ def _search(state: State) -> Iterator[list[str]]:
     ]
     boards = plural(sum(each.boards for each in tried), "board")
     yield [
-        f"The search tried {plural(len(tried), 'setting')} on {boards}. Its figures flatter the leaders.",
+        f"The search tried {plural(len(tried), 'setting')} on {boards}. The top scores are partly luck.",
         *columns(["setting", "boards", "IMPs a board", "faults"], rows),
     ]
     if state.comparison:

@@ -28,7 +28,9 @@ def explanation(found: Json) -> str:
         lines = [line for cost in costs for line in _cost(cost, unit, scale, len(matches) > 1)]
         paragraphs.append([f"The costliest {unit}s of {name}", *lines])
     if len(matches) > 1 and "bot" not in found:
-        paragraphs.append(["--bot NAME sums one entrant over its matches, and splits its bidding."])
+        paragraphs.append(
+            ["Add --bot NAME for one entrant's totals over all its matches, with details of its bidding."]
+        )
     return "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs)
 
 
@@ -62,8 +64,8 @@ def _card_play(play: Json, home: str, away: str) -> list[str]:
     ]
     compared = plural(play["lead"]["compared"], "deal")
     return [
-        *columns(["Tricks given away a contract", home, away, "Significantly better"], rows),
-        f"  The last column compares only like with like: {compared} played in the same strain from the same seat.",
+        *columns(["Tricks given away per contract", home, away, "Significantly better"], rows),
+        f"  The last column uses only the {compared} played in the same strain from the same seat.",
     ]
 
 

@@ -19,7 +19,7 @@ def replayed(found: Findings) -> str:
     faults = found.faults
     if faults and not found.keeps_all:
         lines += [
-            f"{plural(len(faults), 'fault')}, for which the referee's choice stands. The first:",
+            f"{plural(len(faults), 'fault')}, where the referee chose for the bot. The first:",
             *_position(faults[0]),
         ]
     share = f"{len(found.changed):,} of {plural(found.asked.total(), 'decision')}"
@@ -30,7 +30,7 @@ def replayed(found: Findings) -> str:
     else:
         lines.append(f"{found.name}: {share} changed.")
     if found.is_gate:
-        lines.append("The gate is passed." if found.has_passed else "The gate is failed.")
+        lines.append("--gate passed." if found.has_passed else "--gate failed.")
     return printable("\n".join(lines))
 
 

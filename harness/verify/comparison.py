@@ -24,8 +24,8 @@ def tie_problems(comparison: Comparison, ties: Ties) -> list[tuple[str, str]]:
     problems, seen = [], set()
     for unit in ties.units:
         if not 1 <= unit <= comparison.tallies[0].length:
-            problems.append(("schedule", f"the comparison has no unit {unit}"))
+            problems.append(("schedule", f"the comparison has no board {unit}"))
         elif unit in seen or comparison.is_complete(unit):
-            problems.append(("doubled", f"unit {unit} is listed as a tie, but the log has it already"))
+            problems.append(("doubled", f"board {unit} is listed as a tie, but the log has it already"))
         seen.add(unit)
     return problems[:_MOST_LISTED]

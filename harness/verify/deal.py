@@ -115,7 +115,7 @@ def _check_substitutes(record: DealRecord, seats: Collection[Seat], first: int, 
 
 def _check_fault(record: DealRecord, fault: Fault, stand_ins: Collection[Seat]) -> str | None:
     if fault.kind not in FAULT_KINDS:
-        return f"{quoted(fault.kind)} is no kind of fault"
+        return f"{quoted(fault.kind)} is not a kind of fault"
     if fault.action is None:
         return None
     actions: list[Call | Card] = [*record.auction, *record.play]

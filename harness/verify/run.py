@@ -155,7 +155,10 @@ class RunVerifier:
         if record.round != pairing.round:
             report("schedule", f"match {record.match} is in round {pairing.round}, not {record.round}")
         if record.room not in pairing.rooms or not 1 <= record.unit <= tally.longest or record.index < 1:
-            report("schedule", f"the run has no deal {record.index} of unit {record.unit} in the {record.room} room")
+            report(
+                "schedule",
+                f"the run has no deal {record.index} of {self._noun} {record.unit} in the {record.room} room",
+            )
             return verdict
         if tuple(record.players) != pairing.seated(record.room):
             report("players", f"from North clockwise the players should be {', '.join(pairing.seated(record.room))}")
@@ -255,10 +258,10 @@ class RunVerifier:
 
     def _remarks(self, last: int) -> Iterator[Problem]:
         if self._log.torn_line:
-            yield Problem(last := self._log.torn_line, "torn-line", "the last line is cut short, and was passed over")
+            yield Problem(last := self._log.torn_line, "torn-line", "the last line is cut short, and was skipped")
         unfinished = sum(tally.pairing.number not in self._ends for tally in self._state.counting)
         if unfinished or self._state.next_stage:
-            left = f"{plural(unfinished, 'match')} still to end" if unfinished else "a round still to pair"
+            left = f"{plural(unfinished, 'match')} still to finish" if unfinished else "a round still to be paired"
             message = f"the run is unfinished, with {left}: it was checked as far as it goes"
             yield Problem(last, "unfinished", message)
         for each in self.run.left_out:
@@ -271,7 +274,7 @@ class RunVerifier:
             and not self.run.settings.swiss
             and 0 < len(names := meet_everyone(self.run)) < len(self.run.bots)
         ):
-            yield Problem(1, "gauntlet", f"this is no round-robin: only the matches of {', '.join(names)} are in it")
+            yield Problem(1, "gauntlet", f"this is not a round-robin: only the matches of {', '.join(names)} are in it")
         if self.run.boards:
             message = "the first line lists boards from a file, which the seed's hash does not cover"
             yield Problem(1, "file-of-deals", message)

@@ -62,7 +62,7 @@ def line_problems(state: State, line: Round | Ruling) -> Iterator[tuple[str, str
 def line_remarks(state: State, line: Round | Ruling) -> Iterator[tuple[str, str]]:
     """What a reader should know of a line that is no problem. `state` is the run as it stood before the line."""
     if isinstance(line, Ruling) and not line.stage and state.stage != ROUND_ROBIN:
-        yield "early-ruling", "this ruling is of a release in which rulings changed closed rounds too"
+        yield "early-ruling", "this ruling was made by an earlier release, in which rulings also changed earlier rounds"
 
 
 def meet_everyone(run: Run) -> list[str]:

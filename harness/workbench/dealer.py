@@ -57,9 +57,9 @@ def deal_where(where: object, wanted: int, seed: str | None, on_progress: Callab
                 if len(found) == wanted:
                     return found
         if found.tried - last >= (_LATER_PATIENCE if found else _PATIENCE):
-            passed = f"{len(found):,} passed, but none of the last" if found else "none of"
+            passed = f"{len(found):,} met the condition, but none of the last" if found else "none of"
             raise InputError(
-                f"Gave up on --where: {passed} {found.tried - last:,} deals passed. The condition is impossible, "
+                f"Gave up on --where: {passed} {found.tried - last:,} deals matched. The condition is impossible, "
                 "or too rare to find by dealing. Loosen it."
             )
         on_progress(len(found), wanted)

@@ -41,7 +41,7 @@ def debug(entrant: Entrant, settings: Settings, found: Findings, sitting_of: Cal
         by_deal.setdefault(id(each.source), []).append(each)
     with _terminal() as descriptors, contextlib.suppress(DebuggerQuit):
         for decisions in by_deal.values():
-            say(f"At {place_of(decisions[0].source)}. `turn` is the view; c goes on, q quits.")
+            say(f"At {place_of(decisions[0].source)}. `turn` is the view; c continues, q quits.")
             bot = debugged(entrant, descriptors, () if errors else tuple(each.action for each in decisions))
             replayer = Replayer(bot, settings, partial(_leave_after, decisions[-1].action), is_debugged=True)
             with contextlib.suppress(_Done):

@@ -84,7 +84,7 @@ def select(path: Path, player: str | None, options: Options, warn: Callable[[str
                 reasons.append(one_line(f"{path}, line {game.line}: skipped board {record.number}: {why}."))
     players.refuse_unknown(path)
     if not selection.records:
-        message = f"{path} has no decision to put to a bot{_narrowed(player, options)}."
+        message = f"{path} has no decision to replay{_narrowed(player, options)}."
         raise InputError("\n".join([message, *reasons]))
     for reason in reasons:
         warn(reason)

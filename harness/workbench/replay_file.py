@@ -47,7 +47,9 @@ def replay_file(
         [entrant] = with_options([unpacked_if_zip(entry(bot), scratch.make).read()], options.option, by_name).values()
         scratch.add_caches()
         if entrant.endpoint.needs_whole_deals:
-            raise InputError(f"{entrant.name} plays only whole deals of its own choosing, so it cannot replay a file.")
+            raise InputError(
+                f"{entrant.name} can play only whole deals, from their first call, so it cannot replay a file."
+            )
         named, options = apply_sandbox_options({entrant.name: entrant}, options, watcher.warn)
         [entrant] = confined(named, options, deals_file=str(path)).values()
         if options.pdb:

@@ -39,7 +39,7 @@ def replay(
     if name is None:
         raise InputError(f"Name the entrant whose decisions to replay, with --as NAME: {', '.join(state.bots)}.")
     if name not in state.bots:
-        raise InputError(f"--as {name}: no bot of the run is named so. {nearest(str(name), state.bots)}")
+        raise InputError(f"--as {name}: the run has no bot of that name. {nearest(str(name), state.bots)}")
     tallies = [t for t in state.counting if name in t.pairing.players and options.match in (None, t.pairing.number)]
     if options.match is not None and not tallies:
         raise InputError(f"--match {options.match}: {name} has no match of that number.")
@@ -146,18 +146,16 @@ def _entrant(
         before = logged.options if is_same or main.endpoint.spec not in SYSTEMS else {}
         settings = {**main.options, **before} if is_same else {**before, **main.options}
         if (alias := main.name) in (part.name for part in logged.roles.values()):
-            raise InputError(f"--bot stands for {logged.name}'s own bot, and cannot take the place of {alias}.")
+            raise InputError(f"--bot replaces {logged.name}'s main bot. It cannot replace {alias}.")
         main = replace(main, name=logged.name, options=settings, grants=grants_of(logged) if is_same else {})
     parts = {role: again(part) for role, part in logged.roles.items()}
     if main is None or (bot is None and None in parts.values()):
         raise InputError(
-            f"You did not make this run here, so what its log names for {logged.name} is not run on its word. "
-            "Name the bot yourself, with --bot SPEC."
+            f"You did not make this run here, so for safety the program that its log names for {logged.name} "
+            "is not run. Name the bot yourself, with --bot SPEC."
         )
     for role in (role for role, part in parts.items() if part is None):
-        watcher.warn(
-            f"You did not make this run here, so {logged.name}.{role} is not run. --bot is asked in its place."
-        )
+        watcher.warn(f"You did not make this run here, so {logged.name}.{role} is not run. --bot is used instead.")
     entrant = main.composed(**{role: part for role, part in parts.items() if part})
     [entrant] = with_options([entrant], options.option, by_name, alias).values()
     entrant.refuse_unfit(state.run.settings)

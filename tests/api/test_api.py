@@ -157,8 +157,8 @@ def test_a_class_is_checked():
         (lambda: api.export(STORED / "teams", "csv", io.StringIO()), "a path or a binary file"),
         (lambda: api.export(STORED / "teams", "csv", match="1"), "--match must be a whole number, not '1'"),
         (lambda: api.report(STORED / "teams", board=1.0), "--board must be a whole number"),
-        (lambda: api.explain(STORED / "teams", bot=["a"]), "no bot of the run is named so"),
-        (lambda: api.replay(STORED / "teams", ["a"]), "no bot of the run is named so"),
+        (lambda: api.explain(STORED / "teams", bot=["a"]), "the run has no bot of that name"),
+        (lambda: api.replay(STORED / "teams", ["a"]), "the run has no bot of that name"),
         (lambda: api.amend(STORED / "teams", reason="Both", withdraw=["a", "b"]), "the name of one entrant"),
     ],
 )
@@ -235,5 +235,5 @@ def test_a_script_with_no_guard_is_interrupted_resumes_and_leaves_nothing(tmp_pa
     env = {**os.environ, "PYTHON": sys.executable}
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, env=env)
     assert (done.returncode, done.stdout) == (0, ""), done.stderr
-    assert "Stopped. To carry on" in done.stderr and "api.resume(folder, bots=[Impatient])" in done.stderr
+    assert "Stopped. To continue" in done.stderr and "api.resume(folder, bots=[Impatient])" in done.stderr
     assert not log_lines(tmp_path / "first", "bot_changed") and "Traceback" not in done.stderr

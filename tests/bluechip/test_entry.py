@@ -15,7 +15,7 @@ from tests.bluechip.helpers import manifest, scripted
         ({"command": ["x", "{host}"]}, "needs {port}"),
         ({"command": []}, "'command' must be"),
         ({"command": ["x", "{port}"], "port": 2000}, "'port' is for a client with no 'command'"),
-        ({"build": ["make"]}, "'build' has no use without a 'command'"),
+        ({"build": ["make"]}, "'build' has no effect without a 'command'"),
         ({"port": 65533}, "'port' must be"),
         ({"port": "2000"}, "'port' must be"),
         ({"host": ""}, "'host' must be"),

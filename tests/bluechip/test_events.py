@@ -148,7 +148,7 @@ def test_by_hand_each_seat_connects_once(tmp_path):
 def test_by_hand_a_client_is_asked_back_after_a_fault(tmp_path):
     options = ["--south", manifest(tmp_path / "chip"), *BOARDS, "--count", 2, "--json", "--out", tmp_path / "run"]
     asked, endings = by_hand(["play", *options], ["call=South redoubles"])
-    assert asked == [("South", "connect", asked[0][2]), ("South", "start afresh and connect", asked[0][2])]
+    assert asked == [("South", "connect", asked[0][2]), ("South", "restart and connect", asked[0][2])]
     assert endings[1] == ENDED_WELL
     assert [len(deal["faults"]) for deal in log_lines(tmp_path / "run", "deal")] == [1, 0]
 

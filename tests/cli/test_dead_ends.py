@@ -30,7 +30,7 @@ def test_a_full_standard_output_loses_nothing_else(tmp_path, name):
 @pytest.mark.parametrize("content", ["", '{"type":"run","vers'])
 def test_a_log_with_nothing_in_it_says_how_to_go_on(tmp_path, content):
     (tmp_path / "log.jsonl").write_text(content)
-    assert "Give its command again" in command("resume", tmp_path, status=2).stderr
+    assert "Run its command again" in command("resume", tmp_path, status=2).stderr
     api.play(**seats(), out=tmp_path)
     assert (log_lines(tmp_path)[0]["type"], log_lines(tmp_path)[-1]["type"]) == ("run", "match_end")
 

@@ -71,7 +71,7 @@ def test_links_are_not_followed(tmp_path):
     assert files == {"bot.toml", "weights", "out", "in"}
     assert not (placed.folder / "out").exists()
     assert (placed.folder / "in").resolve() == placed.folder / "weights"
-    assert len(warnings) == 1 and "link out of the folder" in warnings[0]
+    assert len(warnings) == 1 and "links to a file outside the folder" in warnings[0]
 
 
 def test_a_python_file_takes_its_folder_or_from_a_large_one_what_it_names(tmp_path):

@@ -73,7 +73,7 @@ def test_a_cluster_gives_them_too_though_a_worker_is_killed_in_mid_slice(dask, b
         dask.workers["one"].kill()
         _, said = coordinator.communicate(timeout=120)
     assert coordinator.returncode == 0, said
-    assert "was lost. What it had not finished is played again." in said
+    assert "was lost. Its unfinished deals will be played again." in said
     assert "Traceback" not in said
     assert counted_deals(run) == expected
     assert len(log_lines(run, "deal")) == 2 * BOARDS

@@ -88,7 +88,7 @@ def test_no_entry_can_be_a_client_that_is_started_by_hand(planned, here):
 
 def test_with_no_sandbox_one_bot_plays_house_robots_as_trusted(neither, bots):
     done = command("match", bots[0], "random", "--count", 1, "--jobs", 1, "--out", "run")
-    assert "ann runs with your rights" in done.stderr and "ann (trusted)" in done.stdout
+    assert "ann runs with your permissions" in done.stderr and "ann (trusted)" in done.stdout
     write_lines("run", log_lines("run")[:1])
     assert api.resume("run").is_finished
 
@@ -124,7 +124,7 @@ def test_resume_keeps_a_run_unconfined_and_takes_no_variable(here, monkeypatch):
 
 def test_amend_marks_a_newcomer_that_is_trusted(bots):
     run = api.tournament(["random", "beginner"], count=1, jobs=1)
-    with pytest.raises(InputError, match="the bot that this ruling brings is called ann"):
+    with pytest.raises(InputError, match="the bot in this ruling is named ann"):
         api.amend(run, enter=bots[0], trust="bob", reason="Late")
     api.amend(run, enter=bots[0], trust="ann", reason="Late")
     api.amend(run, enter=bots[1], reason="Late")

@@ -156,7 +156,7 @@ def test_the_cache_of_solves_is_covered_inside_a_granted_folder(tmp_path, monkey
     paths = [write(tmp_path / "cache/model"), write(tmp_path / "cache/bridge-harness/solves/solves.sqlite")]
     bot = folder_bot(tmp_path / "bot", f"tell(readable(*{paths}))")
     assert (ask(bot), ask(inside(bot, read=[str(tmp_path / "cache")]))) == ([True, True], [True, False])
-    with pytest.raises(StartError, match="the cache of solves"):
+    with pytest.raises(StartError, match="the cache of double-dummy results"):
         ask(inside(bot, read=paths[1:]))
 
 

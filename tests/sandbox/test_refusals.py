@@ -73,7 +73,7 @@ def test_grants_that_are_missing_or_that_a_bot_redirects_are_refused(tmp_path):
     assert "NO_SUCH_KEY, which is not set" in refusal(inside(bot, env=["NO_SUCH_KEY"]))
     (tmp_path / "private").mkdir()
     (bot.endpoint.folder / "weights").symlink_to(tmp_path / "private")
-    assert "a link that a bot chose" in refusal(inside(bot, read=[str(bot.endpoint.folder / "weights")]))
+    assert "a link inside a bot's folder" in refusal(inside(bot, read=[str(bot.endpoint.folder / "weights")]))
     assert "part of a run" in refusal(
         inside(folder_bot(tmp_path / "private/bot"), run=tmp_path, read=[str(bot.endpoint.folder)])
     )

@@ -46,7 +46,7 @@ def test_the_figures_are_the_home_bots():
         ([], "No board was played."),
         ([-1], "One board is too few to judge."),
         ([0] * 32, "Every board was tied. They may still differ on up to 11% of boards."),
-        ([5, -5], "Not significant: they are level."),
+        ([5, -5], "Not significant: the scores are equal."),
         ([20, 20], "About 4 more boards"),
         ([0] * 29 + [1, 10, 10], "Not significant."),
     ],

@@ -56,7 +56,7 @@ def test_a_second_room_without_a_deal_counts_in_its_match(tmp_path):
         (("X Pass Pass Pass", "X *", '[Contract "4HX"]', ""), "play was not checked: the record lacks a contract"),
         (('[Dealer "N"]', "", '[Auction "N"]', '[Auction ""]'), "declarer was not checked"),
         (("X Pass Pass Pass", "X Pass Pass Pass * 5D"), "5D and what follows it were not checked"),
-        (("X Pass Pass Pass", "X Pass Pass Pass\nthen came 5D"), "taken for a comment"),
+        (("X Pass Pass Pass", "X Pass Pass Pass\nthen came 5D"), "read as a comment"),
         (("SK S2", "SK -"), "from trick 2 on the play was checked only for who held each card"),
         (("H2 HA", "*\nH2 HA"), "H2 and what follows it were not checked"),
         (("H2 HA", '[Note "2:x"]\nH2 HA'), "'H2 HA H6 H3' was not checked"),

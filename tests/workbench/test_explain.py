@@ -152,7 +152,7 @@ def test_seldom_declaring_does_not_make_one_card_player_better_than_itself():
     declared = [deal.players[deal.declarer] for deal in run.deals() if deal.contract]
     assert match.play.declarer.home.contracts == match.play.lead.away.contracts == declared.count("OnlyNotrump")
     assert {name: part.away.tricks for name, part in match.play.items()} == match.tricks_given_away.Rival
-    assert str(found).index("Tricks given away a contract") < str(found).index("bidding")
+    assert str(found).index("Tricks given away per contract") < str(found).index("bidding")
     assert f"{match.parts.declarer.total:+}" not in str(found).partition("bidding, by")[0]
 
 

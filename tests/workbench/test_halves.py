@@ -98,7 +98,9 @@ def test_play_only_takes_the_first_whole_and_legal_auction_of_a_file(tmp_path, c
     (tmp_path / "deals.pbn").write_text(text)
     run = api.match(NoBids, NoBids, play_only=True, deals="deals.pbn")
     assert [(str(deal.contract), deal.score_ns == 0) for deal in run.deals()][::2] == [("2S", False), ("None", True)]
-    assert "no whole and legal auction" in capsys.readouterr().err and next(run.deals()).explanations[0].text == "five"
+    assert (
+        "no complete and legal auction" in capsys.readouterr().err and next(run.deals()).explanations[0].text == "five"
+    )
     lines = log_lines(run.folder)
     lines[0]["boards"][0]["auction"][0] = "1H"
     (run.folder / "log.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

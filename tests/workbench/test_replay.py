@@ -76,7 +76,7 @@ def test_an_option_reaches_the_part_that_it_names():
     for bot in (None, ("new", Silent)):
         assert api.replay(run, "Silent", bot=bot, option=["Silent.cards.place=-1"]).changed
     assert not api.replay(run, "Silent", bot=("new", Silent), options={"new": {"place": -1}}).changed
-    with pytest.raises(api.Error, match="own bot"):
+    with pytest.raises(api.Error, match="main bot"):
         api.replay(run, "Silent", bot=("Silent.cards", Beginner))
 
 

@@ -131,7 +131,7 @@ def test_a_file_of_problems_is_a_test_suite(tmp_path):
     assert found["lead"] == {"decisions": 1, "same": 1, "tricks": 0, "recorded_tricks": 0}
     assert "line 7: skipped board 4: North's cards are unknown" in done.stderr
     text = command("replay", path, "--bot", "beginner", "--last", "--gate", "--board", 2).stdout
-    assert "♠ AK5432" in text and "Now: 1♠" in text and "The gate is passed" in text
+    assert "♠ AK5432" in text and "Now: 1♠" in text and "--gate passed" in text
 
 
 def write_first(folder):
@@ -217,7 +217,7 @@ def test_a_faulty_play_gives_the_decisions_before_the_fault(tmp_path):
     [
         (PBN, {"bot": None}, "Give one with --bot"),
         (PBN, {"as_": "Zoe"}, "no player or team of that name.*Zoë"),
-        (PBN, {"board": 8}, "no decision to put to a bot with --board 8"),
+        (PBN, {"board": 8}, "no decision to replay with --board 8"),
         (PBN, {"match": 1}, "--match is for a run"),
         (f"{DEAL}\n{OTHER_DEAL}", {}, "it has no calls or cards"),
         (edited(PBN, "3H", "1C"), {}, "skipped board 7: call 6"),

@@ -49,7 +49,7 @@ class BlueChip(Program):
         # Nothing of such a bot's may run here, since its adapter is not confined.
         for key in () if client else ("build", "env"):
             if key in given:
-                raise InputError(f"{where}: '{key}' has no use without a 'command'")
+                raise InputError(f"{where}: '{key}' has no effect without a 'command'")
         if given.get("options"):
             raise InputError(f"{where}: the Blue Chip protocol cannot send 'options'. Put them in 'command'.")
         usual = {key: getattr(Switches(), key) for key in Switches.__struct_fields__}
@@ -105,7 +105,7 @@ class BlueChip(Program):
         if options.format == "rubber":
             yield f"{speaks} has no part-scores. In a rubber it is told the vulnerability, but not the score."
         if entrant.options:
-            yield f"{speaks} cannot send --option. Its switches are in its bot.toml."
+            yield f"{speaks} cannot send --option. Put its settings in its bot.toml."
         if (options.bidding_only or self.only_bids) and not self.switches.get("skips_play"):
             again = "is started" if self.command else "must connect"
             yield (

@@ -43,7 +43,7 @@ class AdapterLink(GrpcLink):
         if self._by_hand:
             host, _, port = pb.PlayResponse.FromString(self._ready or b"").ready.name.rpartition(":")
             address = f"{socket.gethostname() if host in ('0.0.0.0', '[::]') else host}:{port}"
-            connect = "start afresh and connect" if again else "connect"
+            connect = "restart and connect" if again else "connect"
             say(f"{who} should {connect} to {address} (waiting up to {self._start_time:g} s)")
         self._has_seated = True
         try:

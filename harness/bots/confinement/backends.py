@@ -48,7 +48,7 @@ def _search(choice: str, bwrap: str | None) -> Backend | str:
     if sys.platform != "linux" or not syscall_numbers():
         return "Bots can be confined only on Linux, on x86-64 or ARM64. Use a Linux virtual machine."
     reasons = {BUBBLEWRAP: "there is no bwrap on the PATH", LANDLOCK: "it needs Linux 5.19 or later, with Landlock on"}
-    reasons |= {name: f"{SANDBOX_VARIABLE} rules it out" for name in reasons if not _allows(choice, name)}
+    reasons |= {name: f"{SANDBOX_VARIABLE} selects another sandbox" for name in reasons if not _allows(choice, name)}
     with contextlib.closing(ForkServer()) as server:
         for backend in _candidates(choice, bwrap):
             if (why_not := _try(backend, server)) is None:
@@ -58,7 +58,8 @@ def _search(choice: str, bwrap: str | None) -> Backend | str:
     if bwrap:
         advice = (
             "Bubblewrap needs user namespaces, which a container's default profile forbids. On Ubuntu 24.04 and later "
-            "AppArmor does too, unless bwrap has a profile (see docs/sandbox.md), or until the next boot after\n"
+            "AppArmor does too, unless bwrap has a profile (see docs/reference/sandbox.md), "
+            "or until the next boot after\n"
             "  sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
         )
     lines = [f"  bubblewrap: {reasons[BUBBLEWRAP]}", f"  Landlock:   {reasons[LANDLOCK]}"]

@@ -168,7 +168,7 @@ def _check_own(own: list[Path], for_build: bool) -> None:
     # The referee's Python stays read-only inside a build's folder, but a checkout of the harness would not.
     source = real(runtimes.packages()[0].parent)
     if for_build and "-packages" not in source.name and within(source / "harness", map(real, own)):
-        raise Refusal("its build could change the referee, which is installed in its folder. Keep the two apart")
+        raise Refusal("its build could change the referee, which is installed in its folder. Move the bot elsewhere")
 
 
 def _hidden(own: list[Path], confinement: Confinement, shared: list[Path]) -> list[Path]:
@@ -183,7 +183,7 @@ def _hidden(own: list[Path], confinement: Confinement, shared: list[Path]) -> li
     ]
     for what, path in confinement.secrets:
         if not os.path.exists(path) and within(real(path), map(real, shared)):
-            raise Refusal(f"{what} ({path}) would be among the programs that it reads. Choose another --out")
+            raise Refusal(f"{what} ({path}) is inside a system folder that the bot can read. Choose another --out")
     ours: list[Path | str] = [
         machine.solves_folder(),
         builds.build_caches(),

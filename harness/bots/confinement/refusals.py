@@ -21,19 +21,19 @@ def refuse_leaks(own: Sequence[Path], granted: Sequence[Path], confinement: Conf
             raise Refusal(f"it is granted {path}, which is part of a run")
         for link in links_on(path):
             if within(Path(link).parent, (folder for _, folder in bots)):
-                raise Refusal(f"it is granted {path}, but {link} is a link that a bot chose. Grant the real path")
+                raise Refusal(f"it is granted {path}, but {link} is a link inside a bot's folder. Grant the real path")
     mine = set(map(real, own))
     for path in (*own, *granted):
         shown, is_shown_whole = real(path), confinement.strict or path in granted
         # Whoever can read the solves can test guesses at the hidden hands against their keys.
         if within(shown, [machine.solves_folder()]):
-            raise Refusal(f"it could read {path}, which is the cache of solves")
+            raise Refusal(f"it could read {path}, which is the cache of double-dummy results")
         for what, hidden in (*secrets, *(bot for bot in bots if bot[1] not in mine)):
             if hidden == shown:
                 raise Refusal(f"it could read {path}, which is {what}")
             if is_shown_whole and hidden.is_relative_to(shown):
                 kind = "its folder" if path in own else "the granted folder"
-                raise Refusal(f"{kind} {path} holds {what} ({hidden}). Keep the two apart")
+                raise Refusal(f"{kind} {path} holds {what} ({hidden}). Move one of them")
         if is_shown_whole:
             _refuse_contents(path)
 
@@ -46,4 +46,4 @@ def _refuse_contents(folder: Path) -> None:
         kind = "socket" if Path(path).is_socket() else "pipe or device"
         raise Refusal(f"{path} is a {kind}, which its seats would share. Remove it")
     for path in found.unreadable:
-        raise Refusal(f"{path:.300} cannot be looked into")
+        raise Refusal(f"{path:.300} cannot be listed. Check its permissions")

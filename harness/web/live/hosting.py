@@ -46,7 +46,7 @@ class _TableWatcher(Watcher):
             warning = "The table is open to the network without encryption. Whoever has a link sees that seat's cards."
             say(f"Warning: {warning}")
         if self.table.is_resumed:
-            say("The score stands. A deal that was interrupted starts again, with the same cards.")
+            say("The score so far is kept. A deal that was interrupted starts again, with the same cards.")
         if len(people) == 1:
             say("Take your seat in a browser. Ctrl-C stops.")
         else:

@@ -83,7 +83,7 @@ class DaskConnection(WorkerConnection):
         if not isinstance(error, UserError):
             return error
         return (
-            self.lose(f"could not go on ({str(error).rstrip('.')})")
+            self.lose(f"could not continue ({str(error).rstrip('.')})")
             if isinstance(request, Play)
             else UnusableWorker(str(error))
         )

@@ -157,7 +157,7 @@ class ClusterWorkerGroup:
         if self._connections.get(connection.address) is connection and not self._is_closing:
             self._losses[connection.address] += 1
             if self._losses[connection.address] > _MOST_LOSSES:
-                self._leave_out(connection, f"again and again {connection.loss}. Its own log may say why")
+                self._leave_out(connection, f"it failed repeatedly ({connection.loss}). Its own log may say why")
             else:
                 self._dismiss(connection)
 

@@ -15,8 +15,8 @@ export const ENGLISH = {
   clock: (seconds) => `${seconds} s a turn`,
   connecting: "Taking your seat…",
   down: "The connection is lost. Trying again…",
-  refused: "This link no longer holds. Use the one that bridge-harness printed last.",
-  stopped: "The table has been stopped. Its terminal says how to carry on.",
+  refused: "This link no longer works. Use the one that bridge-harness printed last.",
+  stopped: "The table has been stopped. Its terminal says how to continue.",
   finished: "That was the last deal. Thank you for playing.",
   yourCall: "Your call", yourOpeningLead: "Your opening lead", yourLead: "Your lead", yourCard: "Your turn",
   dummysLead: "Lead from dummy", dummysCard: "Play from dummy",
@@ -29,7 +29,7 @@ export const ENGLISH = {
   away: (seat) => `${seat} is not connected`,
   lateCall: "Time ran out, so the referee passed for you.",
   lateCard: "Time ran out, so the referee played for you:",
-  resumed: "Play resumes, and the score stands. An unfinished deal starts again with the same cards.",
+  resumed: "Play resumes, and the score so far is kept. An unfinished deal starts again with the same cards.",
   levels: { random: "random", beginner: "beginner", intermediate: "intermediate", expert: "expert", master: "master" },
   would: (level) => `The ${level} robot would choose`,
   confirm: "OK", confirmCalls: "Show a call’s meaning, then confirm it", playLoneCards: "Play a lone legal card for me",
@@ -66,7 +66,7 @@ export const ENGLISH = {
   guide: [
     ["The auction", [
       "You and the player opposite are partners. From the dealer, clockwise, each makes a call until three pass in a row.",
-      "A bid promises six tricks plus its level, with that suit as trumps or with none (NT). It must outrank the last: ♣, ♦, ♥, ♠, NT, then the next level.",
+      "A bid promises six tricks plus its level, with that suit as trumps or with none (NT). It must be higher than the last bid: ♣, ♦, ♥, ♠, NT, then the next level.",
       "You may double an opponent's bid, or redouble their double, to raise the stakes. The last bid is the contract, and whoever of that side first named its suit or NT is declarer.",
     ]],
     ["The play", [
@@ -90,7 +90,7 @@ export const ENGLISH = {
       "Choose the last trick to see it full size. After the deal, Review replays it with par and the cards that cost.",
     ]],
     ["The clock", [
-      "If the table has a clock, it is at the top of the page. It starts afresh at each of your turns, and never runs between deals. It goes on while Help is open, or the page is closed.",
+      "If the table has a clock, it is at the top of the page. It restarts at each of your turns, and never runs between deals. It keeps running while Help is open, or the page is closed.",
       "When it runs out, the referee passes for you or plays your first legal card, clubs first and lowest first. There is no other penalty.",
     ]],
     ["The keyboard", [

@@ -124,10 +124,10 @@ function playTable(match, { play }, link) {
   ];
   return el(
     ".play-rates",
-    el("h3", "Card play: tricks given away a contract"),
+    el("h3", "Card play: tricks given away per contract"),
     grid(Object.entries(play), columns),
     note(
-      "The last column compares only like with like: ",
+      "The last column uses only the ",
       `${plural(play.lead.compared, "deal")} played in the same strain from the same seat.`,
     ),
   );

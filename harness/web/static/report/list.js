@@ -134,7 +134,7 @@ export function unitList(rows, match, place) {
     fill(
       status,
       el("span", summary(found, rows, filters, match)),
-      worded && el("button.chip", { type: "button", title: "Take this filter off", onclick: unword }, worded, " ×"),
+      worded && el("button.chip", { type: "button", title: "Remove this filter", onclick: unword }, worded, " ×"),
       isFiltered && el("button.clear", { type: "button", onclick: () => clear({}) }, "Clear filters"),
     );
     const shown = found.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);

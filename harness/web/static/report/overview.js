@@ -87,7 +87,7 @@ export function swingsCard(rows, named) {
 
 /** @param {Match | undefined} match */
 function whyNoUnits(match) {
-  if (match?.counts === false) return "A ruling cancelled this match, so they count nowhere.";
+  if (match?.counts === false) return "A ruling cancelled this match, so they do not count.";
   if (!(match ? [match] : matches).some((each) => each.withheld))
     return match?.result ? "None was played." : "Nothing has been played yet.";
   if (match && run.reader !== null && !match.players.includes(run.reader))

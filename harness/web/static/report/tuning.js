@@ -107,7 +107,7 @@ export function settingsCard(search) {
   const boards = plural(sum(tried.map((setting) => setting.boards)), "board");
   return card(
     "Settings tried",
-    note(`${plural(tried.length, "setting")} on ${boards}. These figures chose the leaders, and so flatter them.`),
+    note(`${plural(tried.length, "setting")} on ${boards}. The top scores are partly luck.`),
     tried.length > 0 && grid(tried, columns, { size: 5 }),
   );
 }
