@@ -20,7 +20,7 @@ _MOST_AUCTIONS = 100_000
 
 
 class Place(NamedTuple):
-    """Where a deal is. One of a run has a `match`, a `unit` and its number in it; one of a file has a `line`."""
+    """Where a deal is: in a run, its `match`, `unit` and number in the unit; in a file, its `line`."""
 
     board: int | None
     room: str | None
@@ -60,8 +60,9 @@ class Statement(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A call, and all about it but the hand. `passes` came before the opening bid.
+    """A call with everything that the audit knows about it except the hand.
 
+    `passes` is the number of passes before the opening bid.
     `should_be_natural` marks an unexplained bid in a suit that partner has not bid and is not long in.
     """
 
@@ -110,8 +111,9 @@ class Totals:
 
 
 class CallBook:
-    """The turns of every entrant. An auction is the calls from the opening bid on, so that all seats count together.
+    """Every entrant's turns, grouped by auction.
 
+    An auction is the calls from the opening bid on, so that all seats count together.
     A hand that makes the same call in the same auction again counts only in the totals: one departure is no pattern,
     however many tables it is repeated at.
     """

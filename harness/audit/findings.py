@@ -44,7 +44,7 @@ class Suspicion:
 
 
 class Examination:
-    """Takes one entrant's turns, an auction at a time, and gives its findings at the end."""
+    """Tests one entrant's turns, an auction at a time, for calls that regularly deviate from what was said."""
 
     def __init__(self, tests_artificial: bool, false_alarm_rate: float) -> None:
         self._false_alarm_rate = false_alarm_rate

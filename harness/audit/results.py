@@ -31,7 +31,7 @@ _UNUSUAL = 0.05
 
 @dataclass(frozen=True, slots=True)
 class EntrantAudit:
-    """`is_suspicious` says that more deals may well give a finding."""
+    """The audit of one entrant. `is_suspicious` means that more deals may well give a finding."""
 
     json: Json
     findings: list[Suspicion]

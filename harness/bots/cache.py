@@ -1,4 +1,4 @@
-"""Places in the user's cache for what is made once and kept: revisions of bots, and their environments."""
+"""Folders in the user's cache for bots' git revisions and virtual environments, which are made once and reused."""
 
 import asyncio
 import contextlib

@@ -30,7 +30,10 @@ _COMPILE = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2)
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One command of the making. It runs in `folder` as the bot's build would, and must be able to read `reads`."""
+    """One command that sets up a virtual environment.
+
+    It runs in `folder` as the bot's build would, and must be able to read the paths in `reads`.
+    """
 
     words: tuple[str, ...]
     folder: Path
@@ -40,7 +43,10 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Environment:
-    """Bots share one only if they ask for just the same, by the same rules, so none can spoil another's."""
+    """A cached virtual environment for a Python bot.
+
+    Bots share one only if all these fields are equal, so that no bot can corrupt another's.
+    """
 
     requirements: Requirements
     wheels_only: bool

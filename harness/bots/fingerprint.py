@@ -17,7 +17,7 @@ _COARSEST_CLOCK_NS = 2_000_000_000
 
 
 class Stamp(NamedTuple):
-    """What the file system says of a file. It differs after every change, and often without one."""
+    """A file's inode, size and times. They differ after every change to the file, and often without a change."""
 
     inode: int
     size: int

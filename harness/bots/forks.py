@@ -1,4 +1,4 @@
-"""The referee's side of the fork server."""
+"""The client of the fork server, through which the referee starts each bot's supervisor."""
 
 import contextlib
 import errno

@@ -1,4 +1,4 @@
-"""The house robots, as entrants."""
+"""Makes entrants of the house robots, which are the bots that come with the harness."""
 
 from importlib.util import find_spec
 from pathlib import Path

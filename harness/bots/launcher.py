@@ -1,4 +1,4 @@
-"""Builds and starts bots, and sees that nothing of theirs outlives it."""
+"""Builds and starts bots, and makes sure that none of their processes outlives the launcher."""
 
 import asyncio
 import errno
@@ -29,7 +29,7 @@ _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 
 class RefereeShortage(UserError):
-    """The machine has run out of something. That is no bot's fault, so the run stops instead."""
+    """Raised when the machine runs out of a resource. That is no bot's fault, so the run stops instead."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Keeps bots running between their first start or a match and their next match, to spare restarts."""
+"""Keeps idle bots running until their next match, to avoid restarting them."""
 
 import asyncio
 import contextlib

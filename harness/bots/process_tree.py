@@ -1,4 +1,4 @@
-"""Finds and signals the processes below one."""
+"""Finds and signals the descendants of a process."""
 
 import contextlib
 import os

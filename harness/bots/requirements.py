@@ -34,8 +34,9 @@ _OURSELVES = re.compile(r"(?im)^[ \t]*bridge[-_.]+harness(?![\w.-]).*$")
 
 @dataclass(frozen=True, slots=True)
 class Requirements:
-    """`text` is in the form of a requirements.txt. `source` is the file that it came from, within the bot's folder.
+    """The packages that a Python bot requires.
 
+    `text` is in the form of a requirements.txt. `source` is the file that it came from, within the bot's folder.
     `files` has the digest of each local file that it names, by its path from the source's folder or its full path.
     """
 

@@ -17,7 +17,10 @@ _TREE, _NOTES = "tree", "notes.json"
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    """`original` is the bot's path in the working tree, and `inner` the same path from the repository's top."""
+    """A bot at one git commit, with its copy in the cache.
+
+    `original` is the bot's path in the working tree, and `inner` is the same path relative to the repository's root.
+    """
 
     written: str
     commit: str

@@ -39,6 +39,8 @@ class BotFiles(Protocol):
 
 
 class FileState(NamedTuple):
+    """A file's stamp and the hash of its contents, at one moment."""
+
     stamp: Stamp | None
     digest: bytes
 

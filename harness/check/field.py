@@ -1,4 +1,4 @@
-"""Checks one bot, or a whole field of submissions side by side, with a report for each that can be sent back."""
+"""Checks one bot, or many submissions in parallel, and writes a report for each that can be sent to its author."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""The commands that play. Like the others, each imports the API only when it is run, so that --help is quick."""
+"""The commands that play deals. Like the others, each imports the API only when it is run, so that --help is quick."""
 
 import json
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""How much work this machine takes at once, and where it keeps what lasts from run to run."""
+"""How many jobs this machine can run at once, and where its cache and state folders are."""
 
 import contextlib
 import math

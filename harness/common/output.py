@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes a file atomically: whole, or not at all."""
 
 import contextlib
 import os

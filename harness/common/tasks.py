@@ -1,4 +1,4 @@
-"""Runs coroutines: side by side, or from a caller that is not async."""
+"""Runs coroutines concurrently, or from a caller that is not async."""
 
 import asyncio
 import contextlib

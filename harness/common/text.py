@@ -1,4 +1,4 @@
-"""Keeps text from a bot or a file from acting as anything but text."""
+"""Makes untrusted text from a bot or a file safe to print, to encode, or to use as a file name."""
 
 import contextlib
 import re

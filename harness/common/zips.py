@@ -1,4 +1,4 @@
-"""Reads zips that strangers made: with little memory whatever they hold, and with the names that were meant."""
+"""Reads untrusted zip files in bounded memory, and decodes their members' names."""
 
 import copy
 import io

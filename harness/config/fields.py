@@ -1,4 +1,4 @@
-"""Turns values that a person gave into a typed struct, and words their mistakes."""
+"""Converts values that a user gave into a typed struct, with a clear message for each mistake."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Each option once. The flags, the API's keywords, an event file's keys, the log and the manual follow from this."""
+"""Declares every option. The flags, API keywords, event file keys, logged settings and manual derive from this."""
 
 import math
 import re
@@ -27,7 +27,7 @@ LONGEST_USAGE_NAME = 64
 
 @dataclass(frozen=True)
 class Option:
-    """`default` is in words, where the field's own value does not say it."""
+    """An option's flag and help text. `default` describes the default where the field's own value does not."""
 
     metavar: str | None
     help: str

@@ -1,4 +1,4 @@
-"""Reads the options that `tune` is to search."""
+"""Parses `--vary`, which names the bot's options that `tune` is to search."""
 
 import contextlib
 from collections.abc import Iterable, Mapping

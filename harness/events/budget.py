@@ -9,7 +9,7 @@ from harness.runs.usage import amount_text, reached
 
 
 class OverBudget(Exception):
-    """Nothing more may be spent under the budget's limit of that name."""
+    """Raised when the bots' usage reaches the budget's limit for `name`."""
 
     def __init__(self, state: State, name: str) -> None:
         spent, limit = amount_text(state.spent[name]), amount_text(state.budget[name])
@@ -30,7 +30,7 @@ def check_budget(state: State) -> None:
 
 
 class UnusedLimits:
-    """Warns once of each limit that nothing counts against, such as one whose name is misspelt."""
+    """Warns once about each budget limit for which no bot reports usage, such as one whose name is misspelt."""
 
     def __init__(self, state: State, warn: Callable[[str], None]) -> None:
         self._state, self._warn = state, warn

@@ -1,4 +1,4 @@
-"""A temporary folder for the zips of a command that has no run's folder."""
+"""A temporary folder in which a command that has no run folder unpacks zipped bots."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""Cuts one match into slices, and says when another job should join it.
+"""Cuts a match into slices, which are ranges of units for one worker, and says when another job should join it.
 
 Slices are small for slow bots, so that little is in progress to lose, and large for quick ones, so that each request
 holds many turns. `scripts/bench controllers` shows what each rule here gains.

@@ -28,7 +28,7 @@ class Problem(NamedTuple):
 
 
 class Bid(NamedTuple):
-    """A contract without its declarer, which a file may leave out. A pass-out's call is the pass."""
+    """A contract without its declarer, since a file may leave the declarer out. For a pass-out, `call` is the pass."""
 
     call: Call
     doubling: Doubling = Doubling.UNDOUBLED
@@ -62,7 +62,7 @@ PASSED_OUT = Bid(Call.PASS)
 
 
 class Outline(NamedTuple):
-    """A hand as a lesson writes it: the cards that are named, and the suit of each x."""
+    """A hand with x for its low cards, as lessons write it: the cards that are named, and the suit of each x."""
 
     named: Hand
     low: tuple[Suit, ...]

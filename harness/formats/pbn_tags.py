@@ -41,7 +41,7 @@ class Tag:
 
 @dataclass(slots=True)
 class Block:
-    """One game's tags. Of a repeated tag the first counts."""
+    """The tags of one PBN game. If a tag is repeated, the first one counts."""
 
     tags: dict[str, Tag] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

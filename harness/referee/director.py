@@ -1,4 +1,4 @@
-"""What a room needs from its user. A match, the checker and `replay` each have a subclass of `Director`."""
+"""`Director`, the callbacks through which a match, the checker or `replay` controls a room."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Holds the rooms of one slice to the run's budget."""
+"""Enforces the run's budget in the rooms of one slice."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
@@ -8,7 +8,7 @@ from harness.runs.usage import Usage, reached
 
 
 class Meter:
-    """Adds up what the bots report, and lets no request be sent once a limit is reached.
+    """Adds up the usage that the bots report, and blocks further requests once a budget limit is reached.
 
     It gives what was spent to `report` just before the next request, so that the deals which that spending finished
     are in the log first. A room that may not go on waits until the coordinator, having seen the report, cancels it.

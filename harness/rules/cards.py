@@ -39,6 +39,8 @@ class Suit(IntEnum):
 
 
 class Rank(IntEnum):
+    """A card's rank, from 2 for the two to 14 for the ace."""
+
     TWO = 2
     THREE = 3
     FOUR = 4

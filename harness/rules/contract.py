@@ -1,4 +1,4 @@
-"""What an auction ends in."""
+"""The contract, which is the result of an auction."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from harness.rules.seats import Seat
 
 
 class Doubling(Enum):
+    """Whether a contract is undoubled, doubled or redoubled."""
+
     UNDOUBLED = ""
     DOUBLED = "X"
     REDOUBLED = "XX"
@@ -21,7 +23,7 @@ class Doubling(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Contract:
-    """A pass-out has no contract: it is None wherever one is expected."""
+    """A contract with its declarer. A pass-out has no contract: it is None wherever one is expected."""
 
     level: int
     strain: Strain

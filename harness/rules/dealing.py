@@ -23,6 +23,8 @@ _REMEMBERED = 8192
 
 @dataclass(frozen=True, slots=True)
 class Board:
+    """A deal with its board number, dealer and vulnerability."""
+
     number: int
     dealer: Seat
     vulnerability: Vulnerability

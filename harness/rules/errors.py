@@ -1,4 +1,4 @@
-"""Text that cannot be read is one error; an action that the rules forbid is another."""
+"""The errors for text that cannot be read, and for an action that the rules forbid."""
 
 
 class NotationError(ValueError):
@@ -17,8 +17,8 @@ class IllegalAction(ValueError):
 
 
 class IllegalCall(IllegalAction):
-    """`rule` is `insufficient-bid`, `illegal-double`, `illegal-redouble` or `auction-over`."""
+    """An illegal call. `rule` is `insufficient-bid`, `illegal-double`, `illegal-redouble` or `auction-over`."""
 
 
 class IllegalCard(IllegalAction):
-    """`rule` is `revoke`, `card-not-held` or `play-over`."""
+    """An illegal card. `rule` is `revoke`, `card-not-held` or `play-over`."""

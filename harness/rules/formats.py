@@ -1,4 +1,4 @@
-"""The three formats: what a unit is, how its deals are scored, and when it ends."""
+"""The three formats of play (teams, single and rubber): what a unit is, how it is scored, and when it ends."""
 
 from enum import Enum
 
@@ -13,6 +13,8 @@ MOST_RUBBER_DEALS = 200
 
 
 class Format(Enum):
+    """A format of play, which decides how deals are grouped into units and scored."""
+
     TEAMS = "teams"
     SINGLE = "single"
     RUBBER = "rubber"

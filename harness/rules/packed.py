@@ -1,4 +1,4 @@
-"""The play of the cards on bytes, because a referee keeps thousands of deals going at once.
+"""Card play stored as bytes, because a referee keeps thousands of deals going at once.
 
 A card's number is its index plus 1, and a seat's is its index. A pile of cards is the bytes of their numbers.
 `Play` gives all of this in the players' types.
@@ -49,7 +49,10 @@ BEATEN_BY = {
 
 
 class PackedPlay:
-    """`legal` is what the hand on `turn` may play; `played_by` holds each seat's number plus 1."""
+    """The state of one deal's card play, stored as bytes.
+
+    `legal` is what the hand on `turn` may play. `played_by` holds each seat's number plus 1.
+    """
 
     __slots__ = (
         "_beaten_by",

@@ -11,7 +11,7 @@ from harness.rules.seats import Side, Vulnerability
 
 @dataclass(frozen=True, slots=True)
 class RubberSide:
-    """`part_score` is the points below the line in the game in progress."""
+    """One side's score in a rubber. `part_score` is its points below the line in the game in progress."""
 
     games: int = 0
     part_score: int = 0
@@ -20,7 +20,7 @@ class RubberSide:
 
 @dataclass(frozen=True, slots=True)
 class Rubber:
-    """A rubber between two deals: `rubber[side]`."""
+    """The score of a rubber between one deal and the next. `rubber[side]` is one side's score."""
 
     north_south: RubberSide = field(default_factory=RubberSide)
     east_west: RubberSide = field(default_factory=RubberSide)

@@ -8,6 +8,8 @@ from harness.rules.errors import NotationError
 
 
 class Side(Enum):
+    """A partnership: North-South or East-West."""
+
     NORTH_SOUTH = "NS"
     EAST_WEST = "EW"
 

@@ -1,4 +1,4 @@
-"""The scales of a teams match."""
+"""The IMP and victory point scales of a teams match."""
 
 import math
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Reads the meaning in an explanation's usual wording, such as `15-17 HCP, balanced` or `5+ !S; 11-21 HCP`.
+"""Parses an explanation such as `15-17 HCP, balanced` or `5+ !S; 11-21 HCP` into a `Meaning`.
 
 `audit` holds a bot to what is read here, so wording that is not a clear promise is read as no promise.
 """

@@ -528,7 +528,10 @@ class ChangedCall(Struct, frozen=True):
 
 
 class Recheck(Line, tag="recheck"):
-    """What new processes made of some of a comparison's differing boards: the first changed call of each table."""
+    """The result of bidding some of a comparison's differing boards again with new processes.
+
+    `changes` has the first changed call at each table.
+    """
 
     match: int
     boards: int
@@ -559,7 +562,7 @@ class Budget(Line, tag="budget"):
 
 
 class Spent(Line, tag="spent"):
-    """What bots have just reported under the budget's names, whether or not its deals ever end."""
+    """Usage that bots have just reported under the budget's names. It counts even if its deals never end."""
 
     usage: Usage
 

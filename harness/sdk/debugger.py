@@ -31,7 +31,7 @@ class _Pdb(pdb.Pdb):
 
 
 class Debugger:
-    """It stops at the turns whose deal and action are among `stops`, and at any exception."""
+    """Stops a bot in pdb at any exception, and at each turn whose deal and action are in `stops`."""
 
     def __init__(self, stops: Collection[tuple[int, int]], on_quit: Callable[[], object], **streams: Any) -> None:
         self._stops, self._on_quit, self._streams = stops, on_quit, streams

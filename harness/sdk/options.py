@@ -1,4 +1,4 @@
-"""A bot's options, which notice when they are read, so that the referee can warn of a misspelt one."""
+"""A bot's options, which record which keys are read, so that the referee can warn of a misspelt one."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""A turn as text, and why a choice is not open to it. Calls and cards are spelt as in the log."""
+"""Describes a turn as text, and explains why a choice is illegal. Calls and cards are spelt as in the log."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""Sums solved units from one side: where its margin came from, and how its card play compares with the other's."""
+"""Breaks down one side's margin by where it was won and lost, and compares the two sides' card play."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -79,7 +79,7 @@ def _is_like_for_like(one: SolvedDeal, other: SolvedDeal) -> bool:
 
 
 class Account:
-    """The sum of some units from one side. `names` are that side's and the other's."""
+    """Totals of solved units from one side's point of view. `names` are that side's and its opponent's."""
 
     def __init__(self, format: Format, names: Sequence[str]) -> None:
         self._format, self._names = format, names

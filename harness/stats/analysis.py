@@ -12,7 +12,10 @@ from harness.solver import Par, TrickTable, par
 
 
 class Slip(NamedTuple):
-    """A card that gave tricks away. `card` counts from the opening lead, 0; dummy's have declarer's `seat`."""
+    """A card that gave tricks away, double dummy.
+
+    `card` is its position in the play, from 0 for the opening lead. For a card of dummy's, `seat` is declarer.
+    """
 
     card: int
     seat: Seat

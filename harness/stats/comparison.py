@@ -42,7 +42,10 @@ class CallGroup:
 
 @dataclass(frozen=True, slots=True)
 class ComparisonResult:
-    """`match` has the figures as if the new version were at home to the old. `by_call` has the costliest first."""
+    """The figures of one comparison of two versions.
+
+    `match` treats the new version as home and the old one as away. `by_call` has the costliest group first.
+    """
 
     match: MatchResult
     llr: float

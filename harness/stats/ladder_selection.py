@@ -18,7 +18,7 @@ from harness.stats.ladder_versions import Version, Versions
 
 
 class Results:
-    """The margins that count toward one ladder: that with card play, or that for bidding only."""
+    """The margins that count toward one of the two ladders: with card play, or bidding only."""
 
     def __init__(self) -> None:
         self.versions = Versions()
@@ -52,7 +52,7 @@ class Results:
 
 
 class Selection:
-    """Reads runs into the two ladders' results, with `notes` on whatever does not count.
+    """Reads runs into the two ladders' margins, with `notes` on whatever does not count.
 
     `verify` is called for each run, and raises if it is not sound.
     """

@@ -1,4 +1,4 @@
-"""The results of a run's matches, the gate, and the run's result as --json has it."""
+"""The results of a run's matches, the verdict of `--gate`, and the run's result as --json has it."""
 
 from dataclasses import dataclass
 from itertools import groupby

@@ -7,6 +7,8 @@ from harness.stats.verdict import mean_and_interval
 
 
 class ComparisonProgress:
+    """Computes the figures for the progress bar of `compare` or `tune`."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._sample = Sample()

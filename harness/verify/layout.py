@@ -1,4 +1,4 @@
-"""Makes a whole deal of a record that may give only some of the cards, so that a table can replay it.
+"""Completes a record that gives only some of the cards to a whole deal, so that a table can replay it.
 
 An x becomes the lowest card of its suit that the record names nowhere. A hand that is not given gets any cards that
 agree with the play. No seat whose own cards are given can see those before they are played.

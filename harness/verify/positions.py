@@ -31,7 +31,7 @@ _plain_move = cache(Move)
 
 
 class Unusable(Exception):
-    """A record that gives no positions. The message says why."""
+    """Raised for a record that gives no positions. The message says why."""
 
 
 @dataclass(frozen=True, slots=True)

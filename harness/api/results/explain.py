@@ -56,7 +56,10 @@ class CardPlay(Result):
 
 
 class Account(Result):
-    """The totals for one bot. For rubbers and for the command `play`, it has only `units`, `margin` and `play`."""
+    """One bot's margin, broken down by where it was won and lost.
+
+    For rubbers and for the command `play`, it has only `units`, `margin` and `play`.
+    """
 
     units: int
     margin: int

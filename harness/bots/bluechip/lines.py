@@ -43,7 +43,10 @@ class Connecting:
 
 @dataclass(frozen=True, slots=True)
 class Ready:
-    """A request for a line. `seat` is whose bid or card, and None for `dummy's`; `trick` is 0 if not given."""
+    """A client's "ready for" line, which asks for the next message.
+
+    `seat` is whose bid or card it wants, and None for `dummy's`. `trick` is 0 if it is not given.
+    """
 
     wants: str
     seat: Seat | None = None

@@ -22,7 +22,7 @@ _TRIAL_MEMORY = 1 << 30
 
 
 class SandboxUnavailable(UserError):
-    """The machine's fault and no bot's, so --skip-broken does not pass over it."""
+    """Raised when the sandbox does not work on this machine. No bot is at fault, so --skip-broken does not apply."""
 
 
 def chosen_in_environment() -> str:

@@ -1,4 +1,4 @@
-"""Works out one bot's sandbox, on the machine where the bot runs."""
+"""Builds the specification of one bot's sandbox, on the machine where the bot runs."""
 
 import contextlib
 import os
@@ -31,14 +31,14 @@ _BUILD_SETTINGS = ("/etc/maven", "/etc/m2.conf")
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
-    """A sandbox, and the environment of the process in it."""
+    """A sandbox's specification, and the environment variables of the process in it."""
 
     spec: SandboxSpec
     env: Mapping[str, str]
 
 
 class SandboxBuilder:
-    """Remembers its work, since a bot is started many times."""
+    """Prepares the sandboxes of seats and builds. It caches its work, since a bot is started many times."""
 
     def __init__(self) -> None:
         self._seats: dict[tuple[object, ...], Prepared] = {}

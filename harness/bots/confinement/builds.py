@@ -1,4 +1,4 @@
-"""What a confined build gets beyond its bot's folder: a home that lasts, and packages."""
+"""What a confined build can use besides its bot's folder: a persistent home folder, and downloaded packages."""
 
 import contextlib
 import hashlib
@@ -31,6 +31,8 @@ _OF_BUILD_TOOLS = (
 
 @dataclass(frozen=True, slots=True)
 class BuildSetup:
+    """The home folder, package caches and environment variables of a confined build."""
+
     home: Path
     # This machine's downloaded packages, to be shown read-only.
     borrowed: list[Path]

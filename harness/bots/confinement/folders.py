@@ -11,7 +11,7 @@ _PACKAGE_FOLDERS = ("node_modules", "site-packages", "__pycache__")
 
 @dataclass(slots=True)
 class Findings:
-    """The paths in a folder that a bot may not have, by the reason."""
+    """The paths in a bot's folder that the sandbox must hide, grouped by the reason."""
 
     runs: list[str] = field(default_factory=list)
     dot_names: list[str] = field(default_factory=list)

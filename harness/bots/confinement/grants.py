@@ -1,4 +1,4 @@
-"""What the user allows a bot beyond the sandbox's defaults. A `bot.toml` cannot grant: it is the stranger's own."""
+"""Permissions that the user gives a bot beyond the sandbox's defaults. A `bot.toml` is untrusted, and gives none."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What a run asks of a bot's sandbox: plain data, which means the same on every machine."""
+"""A run's sandbox policy for a bot, as plain data that means the same on every machine."""
 
 import shlex
 from dataclasses import dataclass
@@ -13,7 +13,10 @@ NamedPaths = tuple[tuple[str, Path], ...]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Confinement:
-    """`secrets` give the deals away. `bots` is the files and folders of every entrant."""
+    """The sandbox policy for one bot.
+
+    `secrets` are the paths that would reveal the deals. `bots` are the files and folders of every entrant.
+    """
 
     secrets: NamedPaths = ()
     bots: NamedPaths = ()
@@ -27,7 +30,7 @@ class Confinement:
 
 
 class Refusal(Exception):
-    """A bot that cannot be confined. The message says why, and what to do."""
+    """Raised when a bot cannot be confined. The message says why, and what to do."""
 
     def for_bot(self, name: str) -> StartError:
         return StartError(f"{name} is refused by the sandbox: {self}. Or, if you trust it: --trust {shlex.quote(name)}")

@@ -1,4 +1,4 @@
-"""What the sandbox refuses to show, where it does not just hide it."""
+"""Checks that refuse a bot whose sandbox would expose a forbidden path, in the cases where it is not just hidden."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the launcher and the sandbox need to know of a bot. `endpoints.Program` is the one kind that has it all."""
+"""The interface through which the launcher and the sandbox read a bot. `endpoints.Program` implements it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +8,7 @@ from harness.bots.confinement.policy import Confinement
 
 
 class Runnable(Protocol):
-    """See `Program` for what each field means."""
+    """A bot that can be built and started as a process. `Program` documents each field."""
 
     @property
     def spec(self) -> str: ...

@@ -36,7 +36,7 @@ USUAL_BUILD_TOOLS = ("go", "cargo", "mvn")
 
 @dataclass(slots=True)
 class Runtimes:
-    """`paths` are to be shown, and `folders` searched for programs."""
+    """The runtimes that a bot needs: the `paths` that its sandbox shows, and the `folders` for its PATH."""
 
     paths: list[Path] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)

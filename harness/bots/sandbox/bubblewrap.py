@@ -23,6 +23,8 @@ _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXECUTION, _REMOUNT, _BIND, _RECURSIVE 
 
 
 class BubblewrapSandbox(Sandbox):
+    """A sandbox made of Linux namespaces, which bubblewrap sets up."""
+
     def __init__(self, spec: SandboxSpec, place: str) -> None:
         """Raises `OSError`, with bubblewrap's own words if it fails."""
         self._spec = spec

@@ -44,7 +44,10 @@ def kernel_abi() -> int:
 
 
 class LandlockSandbox(Sandbox):
-    """The supervisor confines itself too, a little less than the bot, which bounds what a slip in the broker can do."""
+    """A sandbox enforced by Landlock and the system call broker.
+
+    The supervisor confines itself too, a little less than the bot, which limits the harm of a bug in the broker.
+    """
 
     def __init__(self, spec: SandboxSpec, place: str) -> None:
         self._spec, self._folder = spec, spec.folder

@@ -11,6 +11,8 @@ BUBBLEWRAP, LANDLOCK = "bubblewrap", "landlock"
 
 
 class Access(enum.Enum):
+    """What a bot may do with a path."""
+
     HIDDEN = enum.auto()
     READ = enum.auto()
     WRITE = enum.auto()
@@ -85,6 +87,8 @@ class Backend:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SandboxSpec:
+    """All that a supervisor needs to create one sandbox."""
+
     backend: Backend
     view: FileView
     # The working directory.
@@ -107,7 +111,7 @@ class SandboxSpec:
 
 
 class Sandbox:
-    """A sandbox as its supervisor holds it. Making one prepares all that must exist before the bot's process does."""
+    """The base class of both back ends' sandboxes. The constructor prepares all that the bot's process needs."""
 
     # A descriptor that is readable when `answer` has work to do.
     requests: int | None = None

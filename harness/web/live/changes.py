@@ -1,4 +1,4 @@
-"""One signal for all that changes at the table."""
+"""Notifies waiting tasks of any change at the table."""
 
 import asyncio
 import contextlib

@@ -43,7 +43,7 @@ _HEARTBEAT = 10.0
 
 @dataclass(frozen=True, slots=True)
 class Links:
-    """Makes the seats' links. `host` is as the user gave it, and `address` is what it resolved to."""
+    """Makes the URL of each person's seat. `host` is as the user gave it, and `address` is what it resolved to."""
 
     host: str
     address: ipaddress.IPv4Address | ipaddress.IPv6Address

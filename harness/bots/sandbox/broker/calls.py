@@ -42,7 +42,7 @@ def _names() -> dict[int, str]:
 
 
 class Call:
-    """`thread` is the id of the thread that made it."""
+    """A bot's system call that is waiting for the broker's answer. `thread` is the id of the thread that made it."""
 
     def __init__(self, listener: int) -> None:
         """Takes the next call. Raises `OSError` if its thread has given up."""

@@ -1,4 +1,4 @@
-"""The calls that name a file."""
+"""Handles the system calls that name a file."""
 
 import contextlib
 import ctypes
@@ -58,7 +58,10 @@ CALLS: dict[str, tuple[Any, ...]] = {
 
 
 class Files:
-    """In the methods, `folder` is a descriptor of the bot's, and `path` an address in its memory."""
+    """Makes file system calls on a bot's behalf, if its sandbox allows them.
+
+    In the methods, `folder` is one of the bot's file descriptors, and `path` is an address in the bot's memory.
+    """
 
     def __init__(self, paths: Paths) -> None:
         self._paths = paths

@@ -45,7 +45,11 @@ class Found:
 
 
 class Paths:
-    """`redirects` gives a sandbox its own /tmp and the like. The longest that matches a path replaces its start."""
+    """Resolves a bot's paths to real files, and says which of them it may read or write.
+
+    `redirects` maps path prefixes to their replacements, which gives a sandbox its own /tmp, for example. The longest
+    matching prefix is used.
+    """
 
     def __init__(self, view: FileView, redirects: Mapping[str, str], folder: str) -> None:
         self._view = view

@@ -1,4 +1,4 @@
-"""The calls that name another process. A bot may name only its own."""
+"""Handles the system calls that name another process. A bot may name only its own processes."""
 
 import contextlib
 import errno

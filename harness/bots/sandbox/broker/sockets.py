@@ -1,4 +1,4 @@
-"""The calls that make a socket or name an address.
+"""Handles the system calls that make a socket or name an address.
 
 The broker makes each socket and keeps a copy, with which it binds and connects on the bot's behalf. So a sandbox gets
 what a network namespace would give it: its own abstract names, and a loopback on which it meets only itself.
@@ -23,6 +23,8 @@ _PORT, _HOST = slice(2, 4), slice(4, 8)
 
 
 class Sockets:
+    """Makes, binds and connects sockets on a bot's behalf, if its sandbox allows that."""
+
     def __init__(self, paths: Paths, network: bool) -> None:
         self._paths, self._network = paths, network
         self._secret = os.urandom(16)
