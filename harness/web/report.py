@@ -71,13 +71,12 @@ def write_report(
     state: State,
     boards: Sequence[int] = (),
     solutions: Solutions | None = None,
-    audits_all: bool = False,
     site: Site | None = None,
 ) -> Path:
     """Writes the report beside the log, and with `site` the front page too.
 
     The report holds `boards` from now on, and opens at the first.
-    The convention cards of a long run come from its first deals, unless it `audits_all`.
+    The convention cards of a long run come from its first deals, except on a site, where they cover them all.
     """
     if not state.log.folder.is_dir():
         raise InputError(f"Unzip {state.log.folder} first: the report is written beside the log.")
@@ -94,7 +93,7 @@ def write_report(
     findings = Findings(state, solutions or Solutions(state))
     data = report_data(state)
     data["withheld"] = withheld
-    data["audits"] = report_audits(state, audits_all)
+    data["audits"] = report_audits(state, is_whole=site is not None)
     held = select(state, _units_of(state, kept), ((fault["match"], fault["unit"]) for fault in data["faults"]))
     units = [unit_data(state.tallies[match - 1], unit, lines, findings)[0] for (match, unit), lines in held.items()]
     data["opensAt"] = next(iter(_units_of(state, boards[:1])), None)
