@@ -32,7 +32,7 @@ from harness.config.options import read_options
 if TYPE_CHECKING:
     from harness.events.entries import BotLike
     from harness.workbench.dealer import Deals
-    from harness.workbench.findings import Findings
+    from harness.workbench.findings import ReplayFindings
 
 
 @lists_keywords("check")
@@ -44,8 +44,8 @@ def check(
     **keywords: Unpack[CheckKeywords],
 ) -> Checked:
     """Tests a bot against the protocol and the rules of bridge; or several, side by side, with a report for each."""
-    from harness.check.field import check_field, field_table, write_reports
     from harness.check.report import CasePrinter
+    from harness.check.submissions import check_field, field_table, write_reports
 
     is_pair = isinstance(bot, tuple) and len(bot) == 2 and isinstance(bot[0], str)
     given, bots = read_options("check", keywords), [*([bot] if is_pair else as_bots(bot)), *more_bots]
@@ -111,7 +111,7 @@ def replay(
     if given.action is not None and given.board is None:
         raise InputError("--action needs --board.")
     if not is_run(path):
-        found: Findings = replay_file.replay_file(
+        found: ReplayFindings = replay_file.replay_file(
             path, name, bot, given, options, watcher, partial(show_solving, watcher)
         )
     elif given.last or given.bidding_only or given.given_times:

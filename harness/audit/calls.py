@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 from harness.rules import Call, Seat, Suit
+from harness.rules.meaning_parser import read_meaning
 from harness.rules.meanings import Meaning
 from harness.rules.seats import SEATS
-from harness.rules.wording import read_meaning
 
 Item = TypeVar("Item", bound=Hashable)
 # A hand's high-card points, then its spades, hearts, diamonds and clubs: the order of a meaning's ranges.
@@ -19,7 +19,7 @@ Counts = tuple[int, ...]
 _MOST_AUCTIONS = 100_000
 
 
-class Place(NamedTuple):
+class DealLocation(NamedTuple):
     """Where a deal is: in a run, its `match`, `unit` and number in the unit; in a file, its `line`."""
 
     board: int | None
@@ -38,7 +38,7 @@ class AuditedDeal:
     places of the calls that the referee made for a seat.
     """
 
-    place: Place
+    place: DealLocation
     dealer: Seat
     players: Sequence[str | None]
     hands: Sequence[str]
@@ -59,7 +59,7 @@ class Statement(NamedTuple):
         return self.text if is_in_text else f"{self.text} ({self.meaning})"
 
 
-class Choice(NamedTuple):
+class CallInContext(NamedTuple):
     """A call with everything that the audit knows about it except the hand.
 
     `passes` is the number of passes before the opening bid.
@@ -75,11 +75,11 @@ class Choice(NamedTuple):
 class Turn(NamedTuple):
     """One call that an entrant made, with its hand. `action` is its place in the whole auction."""
 
-    choice: Choice
+    choice: CallInContext
     counts: Counts
     hand: str
     seat: Seat
-    place: Place
+    place: DealLocation
     action: int
 
     @property
@@ -110,7 +110,7 @@ class Totals:
     untrue: int = 0
 
 
-class CallBook:
+class CallIndex:
     """Every entrant's turns, grouped by auction.
 
     An auction is the calls from the opening bid on, so that all seats count together.
@@ -121,8 +121,8 @@ class CallBook:
     def __init__(self) -> None:
         self.totals: defaultdict[str, Totals] = defaultdict(Totals)
         self._most_auctions = _MOST_AUCTIONS
-        self._choices = _Numbering[Choice]()
-        self._places: list[tuple[Place, str]] = []
+        self._choices = _Numbering[CallInContext]()
+        self._places: list[tuple[DealLocation, str]] = []
         # By entrant and auction. Each turn is two numbers: its choice, and its deal times four plus its seat.
         self._turns: defaultdict[str, dict[tuple[Call, ...], array[int]]] = defaultdict(dict)
 
@@ -144,7 +144,7 @@ class CallBook:
                     totals.untrue += bool(statement.meaning.broken_by(counts_of(hand)))
             if hand:
                 should_be_natural = statement is None and _is_new_suit(calls, place, hands[seat ^ 2])
-                choice = self._choices.number(Choice(call, min(place, opening), statement, should_be_natural))
+                choice = self._choices.number(CallInContext(call, min(place, opening), statement, should_be_natural))
                 self._keep(name, calls[opening:place], choice, first_seat + seat)
 
     def _keep(self, name: str, auction: tuple[Call, ...], choice: int, seat: int) -> None:

@@ -43,7 +43,7 @@ class Suspicion:
     needs_system: bool
 
 
-class Examination:
+class DeviationFinder:
     """Tests one entrant's turns, an auction at a time, for calls that regularly deviate from what was said."""
 
     def __init__(self, tests_artificial: bool, false_alarm_rate: float) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from harness.audit.calls import CallBook, Statement, Turn
-from harness.audit.findings import FALSE_ALARM_RATE, LEAST_CALLS, Examination, Suspicion, group_by
+from harness.audit.calls import CallIndex, Statement, Turn
+from harness.audit.findings import FALSE_ALARM_RATE, LEAST_CALLS, DeviationFinder, Suspicion, group_by
 from harness.common.text import plural
 from harness.rules import Call
 from harness.rules.meanings import LIMITS, range_text
@@ -39,9 +39,9 @@ class EntrantAudit:
 
 
 def audit_entrant(
-    book: CallBook, name: str, tests_artificial: bool = True, false_alarm_rate: float = FALSE_ALARM_RATE
+    book: CallIndex, name: str, tests_artificial: bool = True, false_alarm_rate: float = FALSE_ALARM_RATE
 ) -> EntrantAudit:
-    examination = Examination(tests_artificial, false_alarm_rate)
+    examination = DeviationFinder(tests_artificial, false_alarm_rate)
     openings: list[Json] = []
     # A heap of the commonest lines, with their order of arrival to settle ties.
     others: list[tuple[int, int, Json]] = []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from harness.audit.calls import AuditedDeal, CallBook, Place
+from harness.audit.calls import AuditedDeal, CallIndex, DealLocation
 from harness.audit.results import Json, audit_entrant
 from harness.common.errors import InputError, nearest
 from harness.formats.files import read_games
@@ -19,7 +19,7 @@ _AS_LOGGED = re.compile(r"N:(?:(?:[AKQJT2-9]*\.){3}[AKQJT2-9]*(?: |$)){4}")
 def audit_run(state: State, deals: Iterable[DealRecord], only: str | None = None) -> list[Json]:
     """The audit of each entrant, or `only` of one, over those deals of the run. People are left out."""
     names = _chosen([name for name, bot in state.bots.items() if bot.spec != HUMAN], only, state.log.folder)
-    book = CallBook()
+    book = CallIndex()
     # Under --play-only the auctions are given, so no entrant made a call.
     for deal in () if state.run.settings.play_only else deals:
         book.add(_of_run(deal, names))
@@ -28,7 +28,7 @@ def audit_run(state: State, deals: Iterable[DealRecord], only: str | None = None
 
 def audit_file(path: Path, only: str | None = None) -> list[Json]:
     """The audit of each player that the file names, or `only` of one. An unnamed player goes by its seat."""
-    book = CallBook()
+    book = CallIndex()
     for game in read_games(path):
         if deal := _of_file(game):
             book.add(deal)
@@ -47,7 +47,7 @@ def _chosen(names: list[str], only: str | None, source: Path) -> list[str]:
 
 def _of_run(deal: DealRecord, names: Collection[str]) -> AuditedDeal:
     return AuditedDeal(
-        place=Place(deal.number, deal.room, deal.match, deal.unit, deal.index),
+        place=DealLocation(deal.number, deal.room, deal.match, deal.unit, deal.index),
         dealer=deal.dealer,
         players=[name if name in names else None for name in deal.players],
         hands=_hands(deal),
@@ -69,7 +69,7 @@ def _of_file(game: Game) -> AuditedDeal | None:
     if dealer is None or not any(hands) or any(problem.rule == "auction" for problem in game.problems):
         return None
     return AuditedDeal(
-        place=Place(game.board, game.room, line=game.line),
+        place=DealLocation(game.board, game.room, line=game.line),
         dealer=dealer,
         players=[name.strip() or str(seat) for seat, name in zip(Seat, game.players, strict=True)],
         hands=hands,

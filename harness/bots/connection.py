@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from google.protobuf.message import DecodeError
 
 from harness.bots.entrant import Entrant
-from harness.bots.launcher import Launched, Launcher
+from harness.bots.launcher import LaunchedProgram, Launcher
 from harness.bots.link import Link, LinkError
 from harness.bots.stopwatch import Stopwatch
 from harness.bots.version_guard import VersionGuard
@@ -44,7 +44,7 @@ class Connection:
     """
 
     entrant: Entrant
-    launched: Launched | None
+    launched: LaunchedProgram | None
     link: Link
     hello: pb.Hello
     ready: pb.Ready
@@ -100,7 +100,11 @@ async def start(
 
 
 async def greet(
-    entrant: Entrant, launched: Launched | None, hello: pb.Hello, start_time: float, dial_time: float | None = None
+    entrant: Entrant,
+    launched: LaunchedProgram | None,
+    hello: pb.Hello,
+    start_time: float,
+    dial_time: float | None = None,
 ) -> Connection:
     """Opens a stream and says Hello. On failure it kills the process and raises `StartError`."""
     began, waited = time.monotonic(), None
@@ -129,7 +133,7 @@ async def greet(
     return connection
 
 
-async def _connect(link: Link, launched: Launched | None, limit: float) -> float:
+async def _connect(link: Link, launched: LaunchedProgram | None, limit: float) -> float:
     expired = asyncio.get_running_loop().create_future()
     stopwatch = Stopwatch(lambda: expired.set_result(None))
     stopwatch.start(limit, 0.1)

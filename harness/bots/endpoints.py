@@ -16,7 +16,7 @@ from msgspec import UNSET
 
 from harness.bots.confinement.policy import Confinement
 from harness.bots.entrant import Endpoint
-from harness.bots.environments import Environment, Step
+from harness.bots.environments import Environment, SetupCommand
 from harness.bots.fingerprint import fingerprint, listing
 from harness.bots.process import EXIT_TIME
 from harness.bots.requirements import Requirements
@@ -26,7 +26,7 @@ from harness.common.errors import StartError
 from harness.protocol import DEBUG_VARIABLE
 
 if TYPE_CHECKING:
-    from harness.bots.launcher import Launched, Launcher
+    from harness.bots.launcher import LaunchedProgram, Launcher
     from harness.bots.link import Link
     from harness.protocol import bot_pb2 as pb
 
@@ -114,7 +114,7 @@ class Program(Endpoint):
         build = partial(launcher.build, name, self._as_run())
         await (self.revision.build_once(build) if self.revision and self.build else build())
 
-    def launch(self, launcher: Launcher, name: str) -> Launched:
+    def launch(self, launcher: Launcher, name: str) -> LaunchedProgram:
         return launcher.launch(name, self._as_run())
 
     async def _make(self, environment: Environment, launcher: Launcher, name: str) -> None:
@@ -127,7 +127,7 @@ class Program(Endpoint):
         except OSError as error:
             raise StartError(f"{name} did not build: its environment cannot be made in the cache: {error}") from None
 
-    async def _run_step(self, launcher: Launcher, name: str, step: Step) -> None:
+    async def _run_step(self, launcher: Launcher, name: str, step: SetupCommand) -> None:
         """Runs a step of the making of its environment as a build, which sees nothing of the bot's own folder."""
         build = replace(self, command=(), build=step.words, env=step.env, folder=step.folder, files=(step.folder,))
         await launcher.build(name, replace(build, requirements=None, grants=self._reading(step.reads)))
@@ -151,7 +151,7 @@ class Program(Endpoint):
         is_meant = (self.folder in self.files and os.access(beside, os.X_OK)) or not shutil.which(words[0])
         return (f"./{words[0]}", *words[1:]) if is_meant else words
 
-    def link(self, launched: Launched | None, hello: pb.Hello, start_time: float) -> Link:
+    def link(self, launched: LaunchedProgram | None, hello: pb.Hello, start_time: float) -> Link:
         from harness.bots.link import GrpcLink
 
         assert launched is not None
@@ -200,7 +200,7 @@ class Address(Endpoint):
     tls: bool = False
     trusted: bool = True
 
-    def link(self, launched: Launched | None, hello: pb.Hello, start_time: float) -> Link:
+    def link(self, launched: LaunchedProgram | None, hello: pb.Hello, start_time: float) -> Link:
         from harness.bots.link import GrpcLink
 
         return GrpcLink(self.address, self.tls)

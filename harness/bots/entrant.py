@@ -15,7 +15,7 @@ from harness.runs.lines import BotRecord, role_at
 
 if TYPE_CHECKING:
     from harness.bots.confinement.policy import Confinement
-    from harness.bots.launcher import Launched, Launcher
+    from harness.bots.launcher import LaunchedProgram, Launcher
     from harness.bots.link import Link
     from harness.config.options import Options, Settings
     from harness.protocol import bot_pb2 as pb
@@ -65,11 +65,11 @@ class Endpoint:
     async def prepare(self, launcher: Launcher, name: str) -> None:
         """Builds the bot. Raises `StartError`, as `launch` does."""
 
-    def launch(self, launcher: Launcher, name: str) -> Launched | None:
+    def launch(self, launcher: Launcher, name: str) -> LaunchedProgram | None:
         """Starts a process for one seat, if the bot has processes."""
         return None
 
-    def link(self, launched: Launched | None, hello: pb.Hello, start_time: float) -> Link:
+    def link(self, launched: LaunchedProgram | None, hello: pb.Hello, start_time: float) -> Link:
         raise NotImplementedError
 
     def confined(self, confinement: Confinement, grants: Mapping[str, Any]) -> Self:

@@ -29,7 +29,7 @@ _COMPILE = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2)
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class SetupCommand:
     """One command that sets up a virtual environment.
 
     It runs in `folder` as the bot's build would, and must be able to read the paths in `reads`.
@@ -70,7 +70,11 @@ class Environment:
             return None
 
     async def make(
-        self, bot_folder: Path, hidden: Collection[Path], is_online: bool, run: Callable[[Step], Awaitable[None]]
+        self,
+        bot_folder: Path,
+        hidden: Collection[Path],
+        is_online: bool,
+        run: Callable[[SetupCommand], Awaitable[None]],
     ) -> None:
         """Does nothing if it is made already. `hidden` is what the bot may not read in its folder."""
         from importlib.metadata import distributions
@@ -82,7 +86,7 @@ class Environment:
             try:
                 self._lay_out(bot_folder, hidden)
                 await run(self._install_step(is_online))
-                await run(Step(("{python}", "-I", "-c", _COMPILE, str(self._library)), self.folder, {}))
+                await run(SetupCommand(("{python}", "-I", "-c", _COMPILE, str(self._library)), self.folder, {}))
             except BaseException:
                 remove_folder(str(self._place))
                 raise
@@ -130,7 +134,7 @@ class Environment:
             "\n".join(filter(_NEEDED_BY_SDK.match, requires("bridge-harness") or ()))
         )
 
-    def _install_step(self, is_online: bool) -> Step:
+    def _install_step(self, is_online: bool) -> SetupCommand:
         from uv import find_uv_bin
 
         words = [find_uv_bin(), "pip", "install", "--python", str(self.python), "-r", _WANTED, "-c", _CONSTRAINTS]
@@ -141,7 +145,7 @@ class Environment:
         env = {**self._indexes(), "UV_CACHE_DIR": str(self.folder / "downloads"), "UV_LINK_MODE": "copy"}
         named = (*env.get("UV_FIND_LINKS", "").split(","), *self.requirements.files)
         reads = [words[0], *(path for path in named if os.path.isabs(path) and os.path.exists(path))]
-        return Step(tuple(words), self.folder, env, tuple(reads))
+        return SetupCommand(tuple(words), self.folder, env, tuple(reads))
 
 
 def _referee_libraries() -> list[str]:

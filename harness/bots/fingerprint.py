@@ -16,7 +16,7 @@ _UNREADABLE = b"unreadable"
 _COARSEST_CLOCK_NS = 2_000_000_000
 
 
-class Stamp(NamedTuple):
+class FileStamp(NamedTuple):
     """A file's inode, size and times. They differ after every change to the file, and often without a change."""
 
     inode: int
@@ -25,7 +25,7 @@ class Stamp(NamedTuple):
     changed_ns: int
 
 
-def stamp_of(path: str | Path) -> Stamp | None:
+def stamp_of(path: str | Path) -> FileStamp | None:
     """None for anything but a regular file."""
     try:
         found = os.stat(path)
@@ -33,7 +33,7 @@ def stamp_of(path: str | Path) -> Stamp | None:
         return None
     if not stat.S_ISREG(found.st_mode):
         return None
-    return Stamp(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+    return FileStamp(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
 def digest_of(path: str | Path) -> bytes:
@@ -45,7 +45,7 @@ def digest_of(path: str | Path) -> bytes:
 
 
 @lru_cache(maxsize=1 << 15)
-def _remembered_digest(path: str, stamp: Stamp) -> bytes:
+def _remembered_digest(path: str, stamp: FileStamp) -> bytes:
     return _read_digest(path)
 
 

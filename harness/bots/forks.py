@@ -39,7 +39,7 @@ def can_run_in_fork(words: tuple[str, ...], env: dict[str, str]) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Supervised:
+class SupervisorHandle:
     """A started supervisor: its id, the socket to it, and the referee's ends of the bot's input and output."""
 
     pid: int
@@ -55,7 +55,7 @@ class ForkServer:
         self._folder = folder
         self._start_server()
 
-    def start(self, request: StartRequest) -> Supervised:
+    def start(self, request: StartRequest) -> SupervisorHandle:
         """Raises `OSError` if the machine has run out of something."""
         try:
             return self._ask(request)
@@ -82,7 +82,7 @@ class ForkServer:
             os.set_blocking(output.fileno(), False)
             return (output.read() or b"").decode(errors="replace").strip() if self._process.returncode > 0 else ""
 
-    def _ask(self, request: StartRequest) -> Supervised:
+    def _ask(self, request: StartRequest) -> SupervisorHandle:
         with contextlib.ExitStack() as undo:
             with contextlib.ExitStack() as sent:
                 control, theirs = socket.socketpair()
@@ -103,7 +103,7 @@ class ForkServer:
             except (OSError, ValueError):
                 raise OSError(errno.EAGAIN, "no process could be started") from None
             undo.pop_all()
-        return Supervised(pid, control, *ours)
+        return SupervisorHandle(pid, control, *ours)
 
     def _start_server(self) -> None:
         self._requests, theirs = socket.socketpair()

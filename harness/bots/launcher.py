@@ -13,7 +13,7 @@ from typing import Self
 
 from harness.bots.confinement import builds
 from harness.bots.confinement.advice import trust_advice
-from harness.bots.confinement.builder import Prepared, SandboxBuilder, shown_paths
+from harness.bots.confinement.builder import PreparedSandbox, SandboxBuilder, shown_paths
 from harness.bots.confinement.policy import Refusal
 from harness.bots.confinement.runnable import Runnable
 from harness.bots.forks import ForkServer, can_run_in_fork
@@ -28,12 +28,12 @@ BUILD_TIME = 900.0
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 
-class RefereeShortage(UserError):
+class OutOfResources(UserError):
     """Raised when the machine runs out of a resource. That is no bot's fault, so the run stops instead."""
 
 
 @dataclass(frozen=True, slots=True)
-class Launched:
+class LaunchedProgram:
     """A bot's process, or its build's. `address` is where the referee reaches a bot."""
 
     name: str
@@ -43,7 +43,7 @@ class Launched:
     address: str = ""
 
     def error(self, failed: str, why: str, advice: str = "") -> StartError:
-        """As in `error("did not start", "it exited with status 1")`. Raises `RefereeShortage` if that is the cause."""
+        """As in `error("did not start", "it exited with status 1")`. Raises `OutOfResources` if that is the cause."""
         program, output = self.program, self.process.output.last_lines(40)
         if failure := self.process.start_failure:
             why = self._why_it_never_ran(failure)
@@ -123,9 +123,9 @@ class Launcher:
             why = f"the command {process.describe_end()}" if is_in_time else f"it took {BUILD_TIME / 60:g} minutes"
             is_offline = sandbox and not sandbox.spec.network
             advice = "This build can download packages only with --online-builds." if is_offline else ""
-            raise Launched(name, program, process, words).error("did not build", why, advice)
+            raise LaunchedProgram(name, program, process, words).error("did not build", why, advice)
 
-    def launch(self, name: str, program: Runnable) -> Launched:
+    def launch(self, name: str, program: Runnable) -> LaunchedProgram:
         """Starts one process of the bot, without waiting for it to listen. Raises `StartError`."""
         sandbox = self._sandbox(name, program, for_build=False)
         place = self._new_place()
@@ -139,9 +139,9 @@ class Launcher:
         process = self._start(name, program, words, env, place, sandbox, port)
         if reserved:
             process.ended.add_done_callback(lambda _: reserved.close())
-        return Launched(name, program, process, words, f"unix:{place}/bot" if sandbox else address)
+        return LaunchedProgram(name, program, process, words, f"unix:{place}/bot" if sandbox else address)
 
-    def _sandbox(self, name: str, program: Runnable, for_build: bool) -> Prepared | None:
+    def _sandbox(self, name: str, program: Runnable, for_build: bool) -> PreparedSandbox | None:
         if program.confinement is None:
             return None
         try:
@@ -156,7 +156,7 @@ class Launcher:
             place.mkdir()
             (place / "tmp").mkdir()
         except OSError as error:
-            raise RefereeShortage(f"Cannot make {place} for a bot's socket: {error.strerror}.") from None
+            raise OutOfResources(f"Cannot make {place} for a bot's socket: {error.strerror}.") from None
         return place
 
     def _start(
@@ -166,7 +166,7 @@ class Launcher:
         words: tuple[str, ...],
         variables: dict[str, str],
         place: Path,
-        sandbox: Prepared | None,
+        sandbox: PreparedSandbox | None,
         port: int | None = None,
     ) -> Process:
         """The one way in which a bot's code comes to run. With no `sandbox`, it has the user's rights."""
@@ -208,8 +208,8 @@ class Launcher:
         return process
 
 
-def _shortage(reason: str) -> RefereeShortage:
-    return RefereeShortage(f"Cannot start more bots: {reason}. Try fewer --jobs.")
+def _shortage(reason: str) -> OutOfResources:
+    return OutOfResources(f"Cannot start more bots: {reason}. Try fewer --jobs.")
 
 
 def _filled(words: tuple[str, ...], python: str, address: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from harness.bots import requirements
-from harness.bots.bluechip.entry import BlueChip
+from harness.bots.bluechip.endpoint import BlueChip
 from harness.bots.bluechip.switches import Switches
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Entrant

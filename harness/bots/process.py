@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.bots.forks import Supervised
+from harness.bots.forks import SupervisorHandle
 from harness.bots.output import Output
 from harness.bots.process_tree import descendants, send_signal
 from harness.bots.supervisor import KILL, TERMINATE
@@ -34,7 +34,7 @@ class Process:
     `pid` is the supervisor's id. `socket_link` appears once a confined bot listens, and leads to its socket.
     """
 
-    def __init__(self, started: Supervised, socket_link: Path, on_end: Callable[["Process"], None]) -> None:
+    def __init__(self, started: SupervisorHandle, socket_link: Path, on_end: Callable[["Process"], None]) -> None:
         self.pid = started.pid
         self.output = Output()
         self.start_failure: StartFailure | None = None

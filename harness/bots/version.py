@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
-from harness.bots.fingerprint import Stamp, digest_of, fingerprint, listing, source_files, stamp_of
+from harness.bots.fingerprint import FileStamp, digest_of, fingerprint, listing, source_files, stamp_of
 from harness.bots.named_files import named_files
 
 # Logs, notes and editors' backups change in a bot's folder without changing the bot.
@@ -41,7 +41,7 @@ class BotFiles(Protocol):
 class FileState(NamedTuple):
     """A file's stamp and the hash of its contents, at one moment."""
 
-    stamp: Stamp | None
+    stamp: FileStamp | None
     digest: bytes
 
     @classmethod

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.bots.endpoints import Program
 from harness.bots.entrant import Entrant
-from harness.bots.fingerprint import Stamp, digest_of, is_hidden_or_run, stamp_of
+from harness.bots.fingerprint import FileStamp, digest_of, is_hidden_or_run, stamp_of
 from harness.bots.version import FileState, Version, command_files, from_folder, may_be_data
 from harness.common import machine
 from harness.common.errors import UserError
@@ -179,7 +179,7 @@ class _WatchedBot:
             self._listed_ns[folder] = changed_ns
         return [str(path) for path in new if may_be_data(path) and self._is_new(stamp_of(path))]
 
-    def _is_new(self, stamp: Stamp | None) -> bool:
+    def _is_new(self, stamp: FileStamp | None) -> bool:
         return stamp is not None and stamp.changed_ns > self._version.taken_ns
 
     def _is_part(self, path: Path) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from harness.bots.connection import DIAL_TIME, Connection, greet, hello, start
 from harness.bots.entrant import Endpoint, Entrant
-from harness.bots.launcher import Launched, Launcher
+from harness.bots.launcher import LaunchedProgram, Launcher
 from harness.check.bot_under_test import BotUnderTest, CaseAborted
 from harness.check.findings import Finding
 from harness.common.errors import StartError
@@ -45,7 +45,7 @@ class CaseContext:
         await self.close()
         return await self.open_stream(seat, format)
 
-    async def open_stream(self, seat: Seat, format: Format, running: Launched | None = None) -> BotUnderTest:
+    async def open_stream(self, seat: Seat, format: Format, running: LaunchedProgram | None = None) -> BotUnderTest:
         """Opens a new stream, to the process that is `running` or else to a new one."""
         connection = await self.connect(seat, format, self.settings, running)
         bot = self.bot = BotUnderTest(connection, seat, format, self.settings, self.seed, self.calls)
@@ -53,7 +53,7 @@ class CaseContext:
         return bot
 
     async def connect(
-        self, seat: Seat, format: Format, settings: Settings, running: Launched | None = None
+        self, seat: Seat, format: Format, settings: Settings, running: LaunchedProgram | None = None
     ) -> Connection:
         """A stream on which the bot has answered Hello. The caller closes it."""
         entrant, limit = self.entrant, settings.start_time

@@ -5,7 +5,7 @@ from itertools import islice
 
 import msgspec
 
-from harness.audit.calls import AuditedDeal, CallBook, Place
+from harness.audit.calls import AuditedDeal, CallIndex, DealLocation
 from harness.audit.findings import FALSE_ALARM_RATE, Suspicion
 from harness.audit.results import audit_entrant, summary
 from harness.bots.connection import Connection
@@ -39,7 +39,7 @@ class Partnership(BotUnderTest):
         from reference_bots import Intermediate
 
         super().__init__(south, Seat.SOUTH, Format.TEAMS, settings, context.seed, context.calls, partner=north)
-        self.book = CallBook()
+        self.book = CallIndex()
         self.tables: list[Table] = []
         self._opponent = Intermediate()
 
@@ -68,7 +68,7 @@ class Partnership(BotUnderTest):
         for table in tables:
             self.tables.append(table)
             deal = AuditedDeal(
-                place=Place(table.board.number, None),
+                place=DealLocation(table.board.number, None),
                 dealer=table.board.dealer,
                 players=(_NAME, None, _NAME, None),
                 hands=list(map(str, table.board.deal)),

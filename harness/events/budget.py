@@ -29,7 +29,7 @@ def check_budget(state: State) -> None:
         raise OverBudget(state, name)
 
 
-class UnusedLimits:
+class UnusedLimitWarner:
     """Warns once about each budget limit for which no bot reports usage, such as one whose name is misspelt."""
 
     def __init__(self, state: State, warn: Callable[[str], None]) -> None:

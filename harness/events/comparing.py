@@ -16,7 +16,7 @@ from harness.events.entries import entry, with_options
 from harness.events.folders import RunFolder
 from harness.events.intake import unpacked_if_zip
 from harness.events.plan import Plan, Warn, checked_plan
-from harness.runs.lines import Compared, Varied
+from harness.runs.lines import ComparedBots, VariedOption
 from harness.runs.search import LEAST_BOARDS
 
 # The default numbers of boards. A sequential test stops by itself, so its limit is higher.
@@ -45,7 +45,7 @@ def plan_tune(
     if (options.count or 0) < LEAST_BOARDS:
         raise InputError(f"--count is for the whole search and its test, and must be at least {LEAST_BOARDS}.")
     varied = tuple(
-        Varied(key, choices=tuple(values)) if isinstance(values, list) else Varied(key, (), *values)
+        VariedOption(key, choices=tuple(values)) if isinstance(values, list) else VariedOption(key, (), *values)
         for key, values in read_vary(vary).items()
     )
     folder = RunFolder(options.out, "tune")
@@ -80,7 +80,7 @@ def _plan(
     command: str,
     bidders: Sequence[Entrant],
     card_player: Entrant | None,
-    vary: tuple[Varied, ...],
+    vary: tuple[VariedOption, ...],
     options: Options,
     folder: RunFolder,
     warn: Warn,
@@ -88,7 +88,7 @@ def _plan(
     new, old, *opponents = (each.name for each in bidders)
     # A program that somebody starts by hand would have to be started all over again.
     rechecks = not any(each.endpoint.is_local and each.endpoint.needs_whole_deals for each in bidders)
-    compared = Compared(new, old, opponents[0] if opponents else None, vary, rechecks)
+    compared = ComparedBots(new, old, opponents[0] if opponents else None, vary, rechecks)
     entrants = {each.name: each.composed(cards=card_player) if card_player else each for each in bidders}
     if taken := [name for name in entrants if card_player and f"{name}.cards" in entrants]:
         raise InputError(f"With --cards, no bot may be named {taken[0]}.cards.")

@@ -15,7 +15,7 @@ from harness.bots.pool import SLOW_START, KeepAlivePolicy
 from harness.common import machine
 from harness.common.errors import UserError
 from harness.config.options import Settings
-from harness.events.budget import UnusedLimits, check_budget
+from harness.events.budget import UnusedLimitWarner, check_budget
 from harness.events.slicing import Slicer, last_unit_to_begin
 from harness.events.watcher import Watcher
 from harness.rules.formats import UNIT_NOUN
@@ -69,7 +69,7 @@ class Coordinator:
         self._to_come: deque[Tally] = deque()
         self._warned: set[str] = set()
         self._unread_options: dict[str, frozenset[str]] = {}
-        self._unused_limits = UnusedLimits(recorder.state, watcher.warn)
+        self._unused_limits = UnusedLimitWarner(recorder.state, watcher.warn)
         self._in_play: list[_ActiveMatch] = []
         self._changed = asyncio.Event()
 

@@ -23,7 +23,7 @@ from harness.events.folders import RunFolder
 from harness.events.intake import submissions, unpacked_if_zip
 from harness.rules import Format, Seat
 from harness.rules.dealing import Board, seed_hash
-from harness.runs.lines import COMPARISON_VERSION, VERSION, Compared, GivenBoard, LeftOut, Pairing, Run, now
+from harness.runs.lines import COMPARISON_VERSION, VERSION, ComparedBots, GivenBoard, LeftOut, Pairing, Run, now
 from harness.runs.rulings import MOST_BOTS
 from harness.runs.schedules import one_table, round_robin, swiss_start
 from harness.runs.search import first_matches
@@ -53,7 +53,7 @@ class Plan:
     left_out: tuple[LeftOut, ...] = ()
     # It may hold the seed.
     event_file: str | None = None
-    compared: Compared | None = None
+    compared: ComparedBots | None = None
     folder: RunFolder
 
     def pairings(self) -> tuple[Pairing, ...]:

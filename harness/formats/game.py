@@ -27,7 +27,7 @@ class Problem(NamedTuple):
     message: str
 
 
-class Bid(NamedTuple):
+class ContractBid(NamedTuple):
     """A contract without its declarer, since a file may leave the declarer out. For a pass-out, `call` is the pass."""
 
     call: Call
@@ -35,11 +35,11 @@ class Bid(NamedTuple):
 
     @staticmethod
     @cache
-    def of(contract: Contract | None) -> Bid:
-        return Bid(Call(contract.level, contract.strain), contract.doubling) if contract else PASSED_OUT
+    def of(contract: Contract | None) -> ContractBid:
+        return ContractBid(Call(contract.level, contract.strain), contract.doubling) if contract else PASSED_OUT
 
     @classmethod
-    def parse(cls, text: str) -> Bid:
+    def parse(cls, text: str) -> ContractBid:
         written = "".join(text.upper().split())
         if written in ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSOUT", "PASSEDOUT"):
             return PASSED_OUT
@@ -58,17 +58,17 @@ class Bid(NamedTuple):
         return f"{self.call}{self.doubling.value}"
 
 
-PASSED_OUT = Bid(Call.PASS)
+PASSED_OUT = ContractBid(Call.PASS)
 
 
-class Outline(NamedTuple):
+class PartialHand(NamedTuple):
     """A hand with x for its low cards, as lessons write it: the cards that are named, and the suit of each x."""
 
     named: Hand
     low: tuple[Suit, ...]
 
     @classmethod
-    def parse(cls, text: str) -> Outline:
+    def parse(cls, text: str) -> PartialHand:
         """Reads PBN's form of a hand. Raises `ValueError`."""
         named = Hand.parse(text.upper().replace("X", ""))
         holdings = zip(SPADES_FIRST, text.upper().split("."), strict=True)
@@ -109,7 +109,7 @@ class Game:
     # Whether the record leaves out its deal, and has that of an earlier table.
     has_copied_deal: bool = False
     # The hands that are written with an x for a low card. In `hands` they are empty.
-    outlines: dict[Seat, Outline] = field(default_factory=dict)
+    outlines: dict[Seat, PartialHand] = field(default_factory=dict)
 
     first_caller: Seat | None = None
     calls: list[Call] = field(default_factory=list)
@@ -124,7 +124,7 @@ class Game:
     # The suit of each card that is written as an x, by its place in `cards`, which has None there.
     low_cards: dict[int, Suit] = field(default_factory=dict)
 
-    contract: Bid | None = None
+    contract: ContractBid | None = None
     declarer: Seat | None = None
     claim: int | None = None
     # Tricks and points, each from one side's view; None is declarer's.

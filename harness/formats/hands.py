@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import combinations, pairwise, product
 
-from harness.formats.game import NO_CARDS, Game, Outline, quoted
+from harness.formats.game import NO_CARDS, Game, PartialHand, quoted
 from harness.rules import Hand, Seat
 from harness.rules.cards import SYMBOLS_TO_LETTERS
 
@@ -42,7 +42,7 @@ def read_deal(game: Game, text: str) -> None:
 def read_outline(game: Game, seat: Seat, hand: str) -> None:
     """Reads a hand in which an x is a low card. One that makes no sense stays unknown."""
     with suppress(ValueError):
-        game.outlines[seat] = Outline.parse(_with_dots(hand))
+        game.outlines[seat] = PartialHand.parse(_with_dots(hand))
 
 
 def _with_dots(hand: str) -> str:

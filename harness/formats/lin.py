@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from urllib.parse import unquote
 
-from harness.formats.game import NO_CARDS, PASSED_OUT, Bid, Game, board_number, quoted, seat_seeds
+from harness.formats.game import NO_CARDS, PASSED_OUT, ContractBid, Game, board_number, quoted, seat_seeds
 from harness.formats.hands import read_outline
 from harness.rules import Call, Card, Hand, Seat, Vulnerability
 from harness.rules.calls import DOUBLE, PASS, REDOUBLE
@@ -251,7 +251,7 @@ def _read_result(game: Game, line: int, entry: str) -> None:
     if entry in ("P", "PASS"):
         game.contract = PASSED_OUT
     elif found := _RESULT.fullmatch(entry):
-        game.contract, game.declarer = Bid.parse(found[1] + found[3]), Seat(found[2])
+        game.contract, game.declarer = ContractBid.parse(found[1] + found[3]), Seat(found[2])
         if found[4]:
             tricks = 6 + game.contract.call.level + int(found[4].replace("=", "0"))
             if 0 <= tricks <= 13:

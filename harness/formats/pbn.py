@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from harness.formats.game import Bid, Game, board_number, quoted, seat_seeds
+from harness.formats.game import ContractBid, Game, board_number, quoted, seat_seeds
 from harness.formats.hands import read_deal
 from harness.formats.pbn_sections import read_auction, read_play
-from harness.formats.pbn_tags import HIDDEN, Block, read_blocks
+from harness.formats.pbn_tags import HIDDEN, GameTags, read_blocks
 from harness.rules import Rubber, RubberSide, Seat, Side, Vulnerability
 from harness.rules.scoring import GAME
 from harness.runs.lines import CLOSED, OPEN
@@ -60,7 +60,7 @@ def read_pbn(lines: Iterable[str]) -> Iterator[Game]:
         yield game
 
 
-def _game(block: Block, values: dict[str, str], dealt: Mapping[int | None, Game]) -> Game:
+def _game(block: GameTags, values: dict[str, str], dealt: Mapping[int | None, Game]) -> Game:
     tags = block.tags
     game = Game(next(iter(tags.values() or block.unread)).line)
     game.board = board_number(values.get("board", ""))
@@ -112,7 +112,7 @@ def _without_actions(game: Game) -> Game:
     return replace(game, calls=[], call_lines=[], cards=[], card_lines=[], explanations={})
 
 
-def _is_another_table(game: Game, block: Block, table: Game) -> bool:
+def _is_another_table(game: Game, block: GameTags, table: Game) -> bool:
     """Whether a record without a deal tells how that table's board was played elsewhere."""
     is_unknown = "deal" in block.tags and block.tags["deal"].value.strip() == "?"
     return (
@@ -165,9 +165,9 @@ def _rubber(text: str) -> Rubber:
     return Rubber(*sides)
 
 
-def _contract(text: str) -> Bid | None:
+def _contract(text: str) -> ContractBid | None:
     # An end position names its trumps alone.
-    return None if text.upper() in ("C", "D", "H", "S", "N", "NT", "-") else Bid.parse(text)
+    return None if text.upper() in ("C", "D", "H", "S", "N", "NT", "-") else ContractBid.parse(text)
 
 
 def _seat(text: str) -> Seat | None:

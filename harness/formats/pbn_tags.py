@@ -40,7 +40,7 @@ class Tag:
 
 
 @dataclass(slots=True)
-class Block:
+class GameTags:
     """The tags of one PBN game. If a tag is repeated, the first one counts."""
 
     tags: dict[str, Tag] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Block:
         if self.tags.setdefault(tag.name, tag) is not tag and tag.name != "note":
             self.repeats.append(tag)
 
-    def join(self, later: "Block") -> None:
+    def join(self, later: "GameTags") -> None:
         for name, tag in later.tags.items():
             if self.tags.setdefault(name, tag) is not tag and name != "note":
                 self.repeats.append(tag)
@@ -65,9 +65,9 @@ class Block:
         self.notes += later.notes
 
 
-def read_blocks(lines: Iterable[str]) -> Iterator[Block]:
+def read_blocks(lines: Iterable[str]) -> Iterator[GameTags]:
     """The games, joined again where an empty line has fallen inside one."""
-    game, was_lone = Block(), False
+    game, was_lone = GameTags(), False
     for block in _paragraphs(_tags(lines)):
         if not block.tags and game.tags:
             game.unread += block.unread if len(game.unread) < MOST_FINDINGS else []
@@ -86,13 +86,13 @@ def read_blocks(lines: Iterable[str]) -> Iterator[Block]:
         yield game
 
 
-def _continues(game: Block, block: Block) -> bool:
+def _continues(game: GameTags, block: GameTags) -> bool:
     return "deal" in game.tags and "board" not in block.tags and next(iter(block.tags)) in _TABLE_TAGS
 
 
-def _paragraphs(tags: Iterable[Tag | None]) -> Iterator[Block]:
+def _paragraphs(tags: Iterable[Tag | None]) -> Iterator[GameTags]:
     """Splits at empty lines, and where one is missing: a second deal shows that the repeated tags began a game."""
-    block, repeats = Block(), Block()
+    block, repeats = GameTags(), GameTags()
     # Whether the block is a second table, with an auction but no deal, that no empty line set apart.
     is_second = False
     for tag in tags:
@@ -101,19 +101,19 @@ def _paragraphs(tags: Iterable[Tag | None]) -> Iterator[Block]:
             if block.tags or block.unread:
                 block.join(repeats)
                 yield block
-                block, repeats = Block(), Block()
+                block, repeats = GameTags(), GameTags()
         elif tag.name in (HIDDEN, UNREAD):
             block.unread += [tag] if len(block.unread) < MOST_FINDINGS else []
         elif is_second and not repeats.tags and tag.name in _BOARD_TAGS:
             yield block
-            block, is_second = Block({tag.name: tag}), False
+            block, is_second = GameTags({tag.name: tag}), False
         elif repeats.tags or (tag.name in block.tags and tag.name != "note" and ("deal" in block.tags or is_second)):
             if not repeats.tags and tag.name == "deal" and tag.value == block.tags["deal"].value:
                 continue
             repeats.add(tag)
             if tag.name in ("deal", "auction") and tag.name in block.tags:
                 yield block
-                block, repeats, is_second = repeats, Block(), "deal" not in repeats.tags
+                block, repeats, is_second = repeats, GameTags(), "deal" not in repeats.tags
         else:
             block.add(tag)
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from harness.common.atomic_write import replace_file
 from harness.common.errors import InputError
-from harness.common.output import replace_file
 
 PUBLIC, PRIVATE = "public", "private"
 # A JSON list of the files that `publish` wrote, as paths from its folder.

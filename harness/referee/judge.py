@@ -21,7 +21,7 @@ _ACTION_SIZE = 2 * LONGEST_NOTE + LONGEST_EXPLANATION
 _LONGEST_CACHED = 512
 
 
-class Malformed(Exception):
+class MalformedResponse(Exception):
     """A response that is wrong as a whole. The message completes "The bot ..."."""
 
 
@@ -86,15 +86,15 @@ _BARE = {
 
 def _parse(data: bytes, items: int) -> pb.PlayResponse:
     if len(data) > _RESPONSE_SIZE + items * _ACTION_SIZE:
-        raise Malformed(f"sent too large a response, of {len(data):,} bytes")
+        raise MalformedResponse(f"sent too large a response, of {len(data):,} bytes")
     try:
         return pb.PlayResponse.FromString(data)
     except DecodeError:
-        raise Malformed("sent bytes that are not a PlayResponse, or text that is not UTF-8") from None
+        raise MalformedResponse("sent bytes that are not a PlayResponse, or text that is not UTF-8") from None
 
 
 def read_actions(data: bytes, turns: int) -> list[Action]:
-    """One action for each turn, or `Malformed`."""
+    """One action for each turn, or `MalformedResponse`."""
     body = data[-4 * turns :]
     if data == wire.field(pb.PlayResponse.ACTIONS_FIELD_NUMBER, body):
         try:
@@ -106,19 +106,19 @@ def read_actions(data: bytes, turns: int) -> list[Action]:
     if len(actions) == turns:
         return list(map(_read_action, actions))
     if response.HasField("actions"):
-        raise Malformed(f"sent {plural(len(actions), 'action')} for {plural(turns, 'turn')}")
+        raise MalformedResponse(f"sent {plural(len(actions), 'action')} for {plural(turns, 'turn')}")
     sent = "Ready" if response.HasField("ready") else "an empty response"
-    raise Malformed(f"answered Turns with {sent}, not with Actions")
+    raise MalformedResponse(f"answered Turns with {sent}, not with Actions")
 
 
 def read_acknowledgement(data: bytes) -> str:
-    """The error that a bot reports about updates, usually none; or `Malformed`."""
+    """The error that a bot reports about updates, usually none; or `MalformedResponse`."""
     response = _parse(data, 1)
     actions = response.actions.actions
     if len(actions) == 1 and actions[0].error:
         return cut(actions[0].error, LONGEST_NOTE)
     if actions or response.HasField("ready"):
-        raise Malformed("answered Updates with something other than an empty response")
+        raise MalformedResponse("answered Updates with something other than an empty response")
     return ""
 
 

@@ -7,7 +7,7 @@ from harness.referee.judge import Action
 from harness.runs.usage import Usage, reached
 
 
-class Meter:
+class UsageMeter:
     """Adds up the usage that the bots report, and blocks further requests once a budget limit is reached.
 
     It gives what was spent to `report` just before the next request, so that the deals which that spending finished

@@ -147,7 +147,7 @@ class Player:
         self.turn_batches.answered(len(turns), seconds)
         try:
             return Answers(judge.read_actions(response, len(turns)), seconds)
-        except judge.Malformed as wrong:
+        except judge.MalformedResponse as wrong:
             return Failure("malformed", "one-action-a-turn", str(wrong), seconds)
 
     async def tell(self, updates: list[bytes]) -> Acknowledgement | Failure:
@@ -159,7 +159,7 @@ class Player:
         self.update_batches.answered(len(updates), seconds)
         try:
             return Acknowledgement(judge.read_acknowledgement(response), seconds)
-        except judge.Malformed as wrong:
+        except judge.MalformedResponse as wrong:
             return Failure("malformed", "empty-response", str(wrong), seconds)
 
     async def send(self, request: bytes, limit: float | None) -> tuple[bytes, float] | Failure:

@@ -17,7 +17,7 @@ from harness.referee import judge
 from harness.referee.batching import count_that_fits
 from harness.referee.clock import DEAL_TIME
 from harness.referee.director import Director
-from harness.referee.meter import Meter
+from harness.referee.meter import UsageMeter
 from harness.referee.player import Answers, Failure, Player
 from harness.referee.table import Move, Table
 from harness.rules import Seat
@@ -49,7 +49,7 @@ class Room:
         # In the order of their units.
         self.tables: list[Table] = []
         # Set for each slice of a run that has a budget.
-        self.meter: Meter | None = None
+        self.meter: UsageMeter | None = None
         self._seats, self._settings = seats, settings
         self._director = Director()
         self._last_asked = Seat.WEST

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from harness.common.atomic_write import draft_of
 from harness.common.errors import InputError
-from harness.common.output import draft_of
 from harness.runs.log import LOG_NAME
 
 REPORT_NAME = "report.html"

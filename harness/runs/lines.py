@@ -206,7 +206,7 @@ class GivenBoard(Struct, frozen=True, omit_defaults=True):
         return Board(self.board, self.dealer, self.vulnerability, Deal.parse(self.deal), calls)
 
 
-class Varied(Struct, frozen=True, omit_defaults=True):
+class VariedOption(Struct, frozen=True, omit_defaults=True):
     """An option that `tune` searches: either its `choices`, or a range with both ends included."""
 
     key: str
@@ -220,13 +220,13 @@ class Varied(Struct, frozen=True, omit_defaults=True):
             raise ValueError(f"the option {self.key!r:.80} has neither choices nor a range")
 
 
-class Compared(Struct, frozen=True, omit_defaults=True):
+class ComparedBots(Struct, frozen=True, omit_defaults=True):
     """The bots of `compare` or `tune`, by name. Without a common opponent, the two versions meet each other."""
 
     new: str
     old: str
     against: str | None = None
-    vary: tuple[Varied, ...] = ()
+    vary: tuple[VariedOption, ...] = ()
     # Whether some boards are bid again at the end, to find a bot that answers one turn in two ways.
     rechecks: bool = True
 
@@ -272,7 +272,7 @@ class Run(Line, tag="run", kw_only=True, dict=True):
     published: dict[str, str] | UnsetType = UNSET
     # In a partial copy: how many units each unfinished match has played, by the match's number.
     under_way: dict[int, int] | UnsetType = UNSET
-    compared: Compared | UnsetType = UNSET
+    compared: ComparedBots | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         names = {bot.name for bot in self.bots}

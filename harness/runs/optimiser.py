@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from harness.runs.lines import Varied
+from harness.runs.lines import VariedOption
 
 # Each varied option's value, as the text that the bot is sent.
 Setting = dict[str, str]
@@ -14,14 +14,16 @@ _RANDOM_TRIALS = 8
 _ATTEMPTS = 8
 
 
-def values_of(option: Varied) -> Sequence[str | int] | None:
+def values_of(option: VariedOption) -> Sequence[str | int] | None:
     """All the values of an option, or None for a range of fractions."""
     if isinstance(option.low, int) and isinstance(option.high, int):
         return range(option.low, option.high + 1)
     return option.choices or None
 
 
-def suggest(vary: Sequence[Varied], results: Sequence[tuple[Setting, float]], count: int, seed: str) -> list[Setting]:
+def suggest(
+    vary: Sequence[VariedOption], results: Sequence[tuple[Setting, float]], count: int, seed: str
+) -> list[Setting]:
     """Up to `count` settings that are not among the results, where higher is better. `seed` is hexadecimal.
 
     It keeps no state: the same arguments give the same settings, so a resumed search goes on as it would have.
@@ -50,7 +52,7 @@ def suggest(vary: Sequence[Varied], results: Sequence[tuple[Setting, float]], co
         optuna.logging.set_verbosity(verbosity)
 
 
-def _distribution(option: Varied) -> Any:
+def _distribution(option: VariedOption) -> Any:
     from optuna import distributions
 
     if option.low is None or option.high is None:
@@ -60,11 +62,11 @@ def _distribution(option: Varied) -> Any:
     return distributions.FloatDistribution(option.low, option.high)
 
 
-def _from_text(option: Varied, text: str) -> str | int | float:
+def _from_text(option: VariedOption, text: str) -> str | int | float:
     return text if option.choices else int(text) if values_of(option) else float(text)
 
 
-def _as_text(option: Varied, value: Any) -> str:
+def _as_text(option: VariedOption, value: Any) -> str:
     if option.low is None or option.high is None or values_of(option):
         return str(value)
     # A hundredth of the range is finer than a search can resolve, and keeps the number short.

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from harness.runs.comparison import Comparison
-from harness.runs.lines import CONFIRMATION, HOME, SEARCH, Compared, Pairing, Round, Varied
+from harness.runs.lines import CONFIRMATION, HOME, SEARCH, ComparedBots, Pairing, Round, VariedOption
 from harness.runs.optimiser import Setting, suggest, values_of
 from harness.runs.state import State
 
@@ -64,7 +64,7 @@ def tried_settings(state: State) -> list[TriedSetting]:
 
 
 @dataclass(frozen=True, slots=True)
-class Budget:
+class BoardAllocation:
     """How a search shares out its boards.
 
     `trials` is how many settings the optimiser tries, or 0 where all are tried. `halving` has the number of settings
@@ -77,7 +77,7 @@ class Budget:
     round_boards: int
 
     @classmethod
-    def of(cls, vary: Sequence[Varied], count: int) -> "Budget":
+    def of(cls, vary: Sequence[VariedOption], count: int) -> "BoardAllocation":
         boards = count - math.ceil(count / _CONFIRMATION_SHARE)
         settings = math.prod(len(values) if (values := values_of(each)) else math.inf for each in vary)
         trials = max(_BATCH, min(_TRIALS_AN_OPTION * (1 + len(vary)), boards // 2 // _BOARDS_A_TRIAL))
@@ -95,9 +95,9 @@ def _halving(settings: int) -> list[int]:
     return sizes
 
 
-def first_matches(compared: Compared, count: int, seed_hash: str) -> tuple[Pairing, ...]:
+def first_matches(compared: ComparedBots, count: int, seed_hash: str) -> tuple[Pairing, ...]:
     """The matches in the log's first line."""
-    budget = Budget.of(compared.vary, count)
+    budget = BoardAllocation.of(compared.vary, count)
     if budget.trials:
         settings, boards = suggest(compared.vary, [], _BATCH, seed_hash), budget.trial_boards
     else:
@@ -111,7 +111,7 @@ def next_round(state: State) -> Round:
     """The round that follows, once all earlier matches have ended."""
     run, tried = state.run, tried_settings(state)
     assert run.compared
-    budget, round = Budget.of(run.compared.vary, run.count), state.last_round
+    budget, round = BoardAllocation.of(run.compared.vary, run.count), state.last_round
     settings: list[Setting] = []
     if round == 1 and len(tried) < budget.trials:
         # The optimiser's trials are all in the first round, so they have the same boards.
@@ -134,7 +134,7 @@ def boards_scheduled(state: State) -> int:
 
 
 def _matches(
-    compared: Compared, settings: Iterable[Setting], stage: str, first: int, round: int, boards: int
+    compared: ComparedBots, settings: Iterable[Setting], stage: str, first: int, round: int, boards: int
 ) -> tuple[Pairing, ...]:
     matches: list[Pairing] = []
     for setting, players in itertools.product(settings, compared.lineups):

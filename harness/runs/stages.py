@@ -99,7 +99,7 @@ def _pair_swiss(state: State) -> tuple[list[Pair], str | None]:
     return [], None
 
 
-class Tie(NamedTuple):
+class KnockoutPairing(NamedTuple):
     """One pairing of a knockout's bracket, with its match if it has one. A place is None where nobody is left."""
 
     places: tuple[str | None, str | None]
@@ -107,7 +107,7 @@ class Tie(NamedTuple):
     winner: str | None
 
 
-def bracket(state: State) -> list[list[Tie]]:
+def bracket(state: State) -> list[list[KnockoutPairing]]:
     """The knockout's rounds so far."""
     played: dict[tuple[int, frozenset[str | None]], Tally] = {
         (tally.pairing.round, frozenset(tally.pairing.players)): tally
@@ -115,13 +115,13 @@ def bracket(state: State) -> list[list[Tie]]:
         if tally.pairing.stage == KNOCKOUT
     }
 
-    def tie(line: Round, one: str | None, other: str | None) -> Tie:
+    def tie(line: Round, one: str | None, other: str | None) -> KnockoutPairing:
         gone = {name for name, withdrawal in state.withdrawn.items() if withdrawal.round <= line.round}
         present = [name for name in (one, other) if name and name not in gone]
         tally = played.get((line.round, frozenset((one, other))))
         if len(present) == 2:
-            return Tie((one, other), tally, tally.winner if tally else None)
-        return Tie((one, other), tally, present[0] if present else None)
+            return KnockoutPairing((one, other), tally, tally.winner if tally else None)
+        return KnockoutPairing((one, other), tally, present[0] if present else None)
 
     lines = [line for line in state.rounds if line.stage == KNOCKOUT]
     return [[tie(line, *pair) for pair in zip(line.bracket[::2], line.bracket[1::2], strict=True)] for line in lines]

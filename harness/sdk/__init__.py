@@ -14,7 +14,7 @@ from harness.sdk.view import View
 sys.modules.setdefault("__bot__", sys.modules.get("__mp_main__") or sys.modules["__main__"])
 
 if TYPE_CHECKING:
-    from harness.rules.wording import read_meaning
+    from harness.rules.meaning_parser import read_meaning
     from harness.solver import double_dummy_cards, double_dummy_tricks, require_solver
 else:
 
@@ -23,7 +23,7 @@ else:
         if name in ("openspiel", "pgx"):
             return import_module(f"{__name__}.{name}")
         if name == "read_meaning":
-            return import_module("harness.rules.wording").read_meaning
+            return import_module("harness.rules.meaning_parser").read_meaning
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from harness import solver

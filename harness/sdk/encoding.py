@@ -6,7 +6,7 @@ from typing import SupportsIndex, TypeVar
 
 from harness.rules import Call, Card
 from harness.sdk.turn import Turn
-from harness.sdk.writing import require_legal
+from harness.sdk.turn_text import require_legal
 
 _Choice = TypeVar("_Choice", bound=Call | Card)
 # Where the hand begins in `bidding_bits`, and where it ends.

@@ -56,13 +56,13 @@ class Turn(Decision):
         Raises `NotationError` if they make none or several, and `IllegalCall` or `IllegalCard` if it is not legal.
         """
         # Most bots never read or write a turn, and need not wait for these imports.
-        from harness.sdk.reading import read
+        from harness.sdk.choice_parser import read
 
         return read(self, text)
 
     def __str__(self) -> str:
         """The seat's view and its legal choices, for a log or a prompt."""
-        from harness.sdk.writing import describe
+        from harness.sdk.turn_text import describe
 
         return describe(self)
 

@@ -36,7 +36,7 @@ _CALL = codes.CALL.__getitem__
 def _meaning_of(encoded: bytes) -> Meaning:
     """The meaning of an encoded `Explanation`."""
     # Most bots never ask, and need not wait for this import.
-    from harness.rules.wording import read_meaning
+    from harness.rules.meaning_parser import read_meaning
 
     explanation = pb.Explanation.FromString(encoded)
     return codes.read_meaning_message(explanation.meaning) or read_meaning(explanation.text)

@@ -11,7 +11,7 @@ from harness.runs.lines import DealRecord, chooser_of
 from harness.solver import Par, TrickTable, par
 
 
-class Slip(NamedTuple):
+class CardMistake(NamedTuple):
     """A card that gave tricks away, double dummy.
 
     `card` is its position in the play, from 0 for the opening lead. For a card of dummy's, `seat` is declarer.
@@ -29,7 +29,7 @@ class DealAnalysis:
     table: TrickTable
     par: Par
     auction_ns: int
-    slips: Sequence[Slip]
+    slips: Sequence[CardMistake]
 
 
 def analyse(deal: DealRecord, table: TrickTable, totals: Sequence[int]) -> DealAnalysis:
@@ -42,13 +42,13 @@ def analyse(deal: DealRecord, table: TrickTable, totals: Sequence[int]) -> DealA
     return DealAnalysis(table, best, _gain(contract.declarer.side, score), slips_of(deal, totals))
 
 
-def slips_of(deal: DealRecord, totals: Sequence[int]) -> list[Slip]:
+def slips_of(deal: DealRecord, totals: Sequence[int]) -> list[CardMistake]:
     """The cards that gave tricks away. `totals` is as for `analyse`."""
     contract = deal.contract
     assert contract is not None
     hands = [seat for trick in tricks_of(contract, deal.play) for seat, _ in trick]
     return [
-        Slip(card, contract.declarer if hands[card] is contract.dummy else hands[card], abs(after - before))
+        CardMistake(card, contract.declarer if hands[card] is contract.dummy else hands[card], abs(after - before))
         for card, (before, after) in enumerate(pairwise(totals))
         if after != before
     ]

@@ -8,7 +8,7 @@ from harness.rules import Play, Seat
 from harness.runs.lines import HOME, DealRecord, team_at
 from harness.runs.state import State
 from harness.solver import double_dummy_cards
-from harness.stats.analysis import Slip
+from harness.stats.analysis import CardMistake
 from harness.stats.parts import PARTS, SolvedDeal, bidding_mistake
 from harness.stats.units import SolvedUnit
 
@@ -40,7 +40,7 @@ def _team(unit: SolvedUnit, name: str) -> int:
     return unit.tally.pairing.players.index(name) % 2
 
 
-def _slips(unit: SolvedUnit, name: str) -> Iterator[tuple[SolvedDeal, Slip]]:
+def _slips(unit: SolvedUnit, name: str) -> Iterator[tuple[SolvedDeal, CardMistake]]:
     player = unit.tally.pairing.card_player
     return ((each, slip) for each in unit.deals for slip in each.slips if player(each.deal, slip.seat) == name)
 
@@ -108,7 +108,7 @@ def _result(deal: DealRecord) -> Json:
     }
 
 
-def _points_lost(solved: SolvedDeal, slip: Slip) -> int:
+def _points_lost(solved: SolvedDeal, slip: CardMistake) -> int:
     """What the tricks that a card gave away would have been worth, had the rest of the play gone as it did."""
     tricks = solved.stages[3] + (slip.tricks if slip.seat is solved.deal.declarer else -slip.tricks)
     return abs(SolvedDeal(solved.deal, [min(13, max(0, tricks))], ()).score(0) - solved.score(3))

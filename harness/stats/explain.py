@@ -8,7 +8,7 @@ from harness.rules.formats import MARGIN_NOUN, UNIT_NOUN
 from harness.runs.lines import AWAY, HOME
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.stats.account import Account, Json
+from harness.stats.breakdown import Json, MarginBreakdown
 from harness.stats.costliest import CostliestUnits
 from harness.stats.parts import PLAY_PARTS
 from harness.stats.solutions import Solutions
@@ -30,11 +30,11 @@ def explain(state: State, bot: str | None, on_progress: Callable[[int, int], Non
 
     # An entrant's own copy of a log has only that entrant's notes and faults, so only its boards can be replayed.
     costliest = {name: CostliestUnits(name) for name in state.bots if bot in (None, name) and run.reader in ("", name)}
-    own = Account(run.format, (bot, _opponents(bot, tallies))) if bot else None
+    own = MarginBreakdown(run.format, (bot, _opponents(bot, tallies))) if bot else None
     matches = []
     for tally in tallies:
         pairing, names = tally.pairing, team_names(tally)
-        account = Account(run.format, names)
+        account = MarginBreakdown(run.format, names)
         given_away = {name: Counter(dict.fromkeys(PLAY_PARTS, 0)) for name in pairing.players}
         for unit in solved_units(state, solutions, tally):
             account.add(unit, HOME)

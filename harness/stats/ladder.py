@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.common.text import plural
 from harness.stats.ladder_fit import Group, rate
-from harness.stats.ladder_selection import Results, Selection, listed
+from harness.stats.ladder_selection import BoardSelection, LadderMargins, listed
 from harness.stats.ladder_versions import Version, Versions
 
 Json = dict[str, Any]
@@ -18,7 +18,7 @@ def build_ladders(
     paths: Sequence[Path], verify: Callable[[Path], None], include_house: bool, merge_versions: bool
 ) -> Json:
     """What `ladder --json` prints: the ladder with card play, the one for bidding alone, and notes on them."""
-    selection = Selection(paths, include_house, verify)
+    selection = BoardSelection(paths, include_house, verify)
     played, notes = _ladder(selection.with_play, merge_versions)
     bid, bidding_notes = _ladder(selection.bidding_only, merge_versions)
     notes += [f"Bidding only: {note}" for note in bidding_notes]
@@ -30,7 +30,7 @@ def build_ladders(
     return ratings | {"notes": notes + selection.notes}
 
 
-def _ladder(results: Results, merge_versions: bool) -> tuple[list[Json], list[str]]:
+def _ladder(results: LadderMargins, merge_versions: bool) -> tuple[list[Json], list[str]]:
     """One ladder's rows, best first, and its notes."""
     names = {version: version.name if merge_versions else label for version, label in results.versions.labels().items()}
     meetings, repeats = results.meetings(names)

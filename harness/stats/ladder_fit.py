@@ -28,7 +28,7 @@ class Rating:
 
 
 @dataclass(frozen=True, slots=True)
-class Misfit:
+class Outlier:
     """A pair whose result contradicts the ratings: the winner's mean margin, and the one that the ratings give."""
 
     winner: str
@@ -42,7 +42,7 @@ class Group:
     """Bots that a chain of matches joins, best first, and the result that their ratings explain worst, if any."""
 
     ratings: list[Rating]
-    misfit: Misfit | None
+    misfit: Outlier | None
 
 
 def rate(meetings: Meetings) -> list[Group]:
@@ -121,7 +121,7 @@ def _fit(names: list[str], meetings: Meetings) -> Group:
     if gaps[worst := gaps.argmax()]:
         sign = 1 if means[worst] >= 0 else -1
         winner, loser = (names[first[worst]], names[second[worst]])[::sign]
-        misfit = Misfit(winner, loser, _rounded(sign * means[worst]), _rounded(sign * expected[worst]))
+        misfit = Outlier(winner, loser, _rounded(sign * means[worst]), _rounded(sign * expected[worst]))
     return Group(sorted(rated, key=lambda bot: (-bot.rating, bot.name)), misfit)
 
 

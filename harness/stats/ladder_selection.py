@@ -17,7 +17,7 @@ from harness.stats.ladder_fit import Meetings
 from harness.stats.ladder_versions import Version, Versions
 
 
-class Results:
+class LadderMargins:
     """The margins that count toward one of the two ladders: with card play, or bidding only."""
 
     def __init__(self) -> None:
@@ -51,14 +51,14 @@ class Results:
         return meetings, sum(counts.total() - len(counts) for counts in times.values())
 
 
-class Selection:
+class BoardSelection:
     """Reads runs into the two ladders' margins, with `notes` on whatever does not count.
 
     `verify` is called for each run, and raises if it is not sound.
     """
 
     def __init__(self, paths: Sequence[Path], include_house: bool, verify: Callable[[Path], None]) -> None:
-        self.with_play, self.bidding_only = Results(), Results()
+        self.with_play, self.bidding_only = LadderMargins(), LadderMargins()
         self._include_house = include_house
         # For each note, the runs that it applies to.
         self._notes: dict[str, list[Path]] = defaultdict(list)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness.rules import Call, Contract, Doubling, Format, Side, duplicate_score, imps
 from harness.rules.scoring import GAME, points
 from harness.runs.lines import CLOSED, HOME, OPEN, DealRecord, team_at
-from harness.stats.analysis import Slip, slips_of
+from harness.stats.analysis import CardMistake, slips_of
 
 PLAY_PARTS = ("lead", "declarer", "defence")
 PARTS = ("bidding", *PLAY_PARTS)
@@ -25,7 +25,7 @@ class SolvedDeal:
 
     deal: DealRecord
     stages: Sequence[int]
-    slips: Sequence[Slip]
+    slips: Sequence[CardMistake]
 
     @classmethod
     def of(cls, deal: DealRecord, totals: Sequence[int]) -> "SolvedDeal":
@@ -37,7 +37,7 @@ class SolvedDeal:
         given = sum(slip.tricks for slip in slips if slip.seat is deal.declarer)
         return cls(deal, [totals[0], totals[1], max(0, totals[1] - given), tricks], slips)
 
-    def part_of(self, slip: Slip) -> str:
+    def part_of(self, slip: CardMistake) -> str:
         return "declarer" if slip.seat is self.deal.declarer else "defence" if slip.card else "lead"
 
     def tricks_given_away(self, part: str) -> int:

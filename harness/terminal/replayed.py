@@ -8,13 +8,13 @@ from harness.check.diagram import diagram
 from harness.check.positions import Position
 from harness.common.text import plural, printable
 from harness.terminal.columns import columns
-from harness.workbench.findings import KINDS, FileFindings, Findings, Replayed, actions_before, kind_of, place_of
+from harness.workbench.findings import KINDS, FileFindings, Replayed, ReplayFindings, actions_before, kind_of, place_of
 
 _MOST_SHOWN = 5
 _PART_NAMES = {"calls": "Calls", "lead": "Opening leads", "declarer": "Declarer play", "defence": "Defence"}
 
 
-def replayed(found: Findings) -> str:
+def replayed(found: ReplayFindings) -> str:
     lines = [line for each in found.kept for line in _position(each)] if found.keeps_all else [*_diff(found)]
     faults = found.faults
     if faults and not found.keeps_all:
@@ -54,13 +54,13 @@ def _place(decision: Replayed) -> str:
     return f"{place_of(decision.source)}, action {decision.action}, {decision.seat}"
 
 
-def _extra_cost(found: Findings, decision: Replayed) -> int:
+def _extra_cost(found: ReplayFindings, decision: Replayed) -> int:
     """How many more tricks the bot's card gave away than the record's, where that is known."""
     cost, recorded_cost = (isinstance(found, FileFindings) and found.cost_of(decision)) or (0, 0)
     return cost - recorded_cost
 
 
-def _diff(found: Findings) -> Iterator[str]:
+def _diff(found: ReplayFindings) -> Iterator[str]:
     for kind in KINDS:
         if changed := [each for each in found.changed if kind_of(each) == kind]:
             yield f"{kind.capitalize()}: {len(changed):,} of {found.asked[kind]:,} changed"

@@ -133,7 +133,7 @@ def _html(blocks: Iterable[Text | Table]) -> str:
     return "\n".join(parts)
 
 
-def _bracket(state: State, rounds: list[list[stages.Tie]]) -> Table:
+def _bracket(state: State, rounds: list[list[stages.KnockoutPairing]]) -> Table:
     table = _table("Knockout")
     for heading in ("Round", "Match", f"{MARGIN_NOUN[state.run.format]}s", "Through"):
         table.add_column(heading[0].upper() + heading[1:], overflow="fold")

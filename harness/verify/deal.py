@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from harness.common.text import plural
-from harness.formats.game import Bid, Game, Problem, quoted
+from harness.formats.game import ContractBid, Game, Problem, quoted
 from harness.rules import Auction, Call, Card, IllegalCall, IllegalCard, Play, Seat
 from harness.rules.hands import piles_of
 from harness.rules.packed import PackedPlay
 from harness.runs.lines import FAULT_KINDS, DealRecord, Fault, chooser_of
 from harness.solver import double_dummy_tricks
 from harness.verify.game import Verdict, verify_game
-from harness.verify.replay import Played
+from harness.verify.replay import PlayedCards
 
 # The other room often has the same contract.
 _solve = lru_cache(maxsize=4096)(double_dummy_tricks)
@@ -62,8 +62,8 @@ def _if_sound(line: int, record: DealRecord) -> Verdict | None:
     is_legal = all(map(play.add, [card.index + 1 for card in record.play]))
     if not is_legal or play.legal or play.declarer_tricks != record.tricks:
         return None
-    played = Played(record.play, play.declarer_tricks, play.defender_tricks)
-    told = Bid.of(contract), contract.declarer, record.tricks
+    played = PlayedCards(record.play, play.declarer_tricks, play.defender_tricks)
+    told = ContractBid.of(contract), contract.declarer, record.tricks
     return Verdict(line, board.number, "", True, *told, auction=auction, played=played, checked={"play", "tricks"})
 
 
@@ -80,7 +80,7 @@ def _game(line: int, record: DealRecord) -> Game:
         call_lines=[line] * len(record.auction),
         cards=list(record.play),
         card_lines=[line] * len(record.play),
-        contract=Bid.of(contract),
+        contract=ContractBid.of(contract),
         declarer=contract.declarer if contract else None,
         result={} if record.tricks is None else {None: record.tricks},
     )

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from harness.common.text import plural
-from harness.formats.game import PASSED_OUT, Bid, Game, Problem
+from harness.formats.game import PASSED_OUT, ContractBid, Game, Problem
 from harness.rules import Auction, Contract, Rank, Rubber, Seat, Side, Vulnerability, duplicate_score
 from harness.rules.scoring import points
-from harness.verify.replay import Played, replay_auction, replay_play
+from harness.verify.replay import PlayedCards, replay_auction, replay_play
 
 _MARKED = " (the record marks this with ^ as an irregularity at the table)"
 
@@ -24,14 +24,14 @@ class Verdict:
     # What tells this record from others of its board, such as "open room".
     table: str = ""
     has_deal: bool = False
-    contract: Bid | None = None
+    contract: ContractBid | None = None
     declarer: Seat | None = None
     tricks: int | None = None
     score_ns: int | None = None
     problems: list[Problem] = field(default_factory=list)
     remarks: list[Problem] = field(default_factory=list)
     auction: Auction | None = None
-    played: Played = field(default_factory=Played)
+    played: PlayedCards = field(default_factory=PlayedCards)
     # Any of play, tricks, score and rubber_score, which a record may tell too little to check.
     checked: set[str] = field(default_factory=set)
     # Whether its deal is an earlier record's, which it leaves out.
@@ -55,7 +55,7 @@ def verify_game(game: Game) -> Verdict:
     return verdict
 
 
-def describe(bid: Bid) -> str:
+def describe(bid: ContractBid) -> str:
     return "a pass-out" if bid == PASSED_OUT else str(bid)
 
 
@@ -79,7 +79,7 @@ def _check_auction(game: Game, verdict: Verdict) -> Contract | None:
     if auction is None:
         return game.contract and game.contract.by(game.declarer)
     contract = auction.contract
-    bid = Bid.of(contract)
+    bid = ContractBid.of(contract)
     if game.contract and game.contract != bid:
         message = f"the contract is recorded as {describe(game.contract)}, but the auction ends in {describe(bid)}"
         _report(game, verdict, "contract", message)

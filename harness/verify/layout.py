@@ -14,7 +14,7 @@ from harness.rules.cards import DECK
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class CompletedDeal:
     """A whole deal, and the record's cards in the order played, as far as they are known and legal.
 
     `known` has the seats whose hands the record gives. `alike` has, by place in `cards`, the cards that the record
@@ -27,7 +27,7 @@ class Layout:
     alike: Mapping[int, frozenset[Card]]
 
 
-def lay_out(game: Game, contract: Contract | None) -> Layout:
+def lay_out(game: Game, contract: Contract | None) -> CompletedDeal:
     """Raises `ValueError` if the hands cannot all be dealt from one deck."""
     dealer = _Dealer(game)
     played = list(dealer.follow_play(contract)) if contract else []
@@ -49,7 +49,7 @@ def lay_out(game: Game, contract: Contract | None) -> Layout:
             alike[place] = frozenset(
                 each for each in suit if each in dealer.low[seat] or (is_written_as_x and each.rank < Rank.TEN)
             )
-    return Layout(deal, cards, dealer.known, alike)
+    return CompletedDeal(deal, cards, dealer.known, alike)
 
 
 class _Dealer:

@@ -30,7 +30,7 @@ _SEEDS = Dealing(Format.TEAMS, "records", 1)
 _plain_move = cache(Move)
 
 
-class Unusable(Exception):
+class UnusableRecord(Exception):
     """Raised for a record that gives no positions. The message says why."""
 
 
@@ -96,18 +96,18 @@ class Positions:
 
 
 def positions_of(record: Record) -> Positions:
-    """Raises `Unusable`."""
+    """Raises `UnusableRecord`."""
     game = record.game
     if doubts := [problem.message for problem in record.verdict.problems if problem.rule not in _HARMLESS_RULES]:
-        raise Unusable(doubts[0])
+        raise UnusableRecord(doubts[0])
     if game.calls and not (game.dealer or game.first_caller):
-        raise Unusable("it does not say who calls first")
+        raise UnusableRecord("it does not say who calls first")
     auction = Auction(record.dealer, game.calls or _shortest_auction(record))
     contract = auction.contract if auction.is_over else None
     try:
         layout = lay_out(game, contract)
     except ValueError as error:
-        raise Unusable(str(error)) from None
+        raise UnusableRecord(str(error)) from None
     calls = [
         Move(call, cut(text, LONGEST_EXPLANATION)) if (text := game.explanations.get(place)) else _plain_move(call)
         for place, call in enumerate(auction.calls)

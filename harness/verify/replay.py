@@ -34,7 +34,7 @@ def replay_auction(game: Game, problems: list[Problem]) -> Auction | None:
 
 
 @dataclass(slots=True)
-class Played:
+class PlayedCards:
     """The cards in the order played, as far as that is known, and the tricks that declarer won and lost with them."""
 
     cards: Sequence[Card] = field(default_factory=list)
@@ -44,11 +44,11 @@ class Played:
     lost_track: int | None = None
 
 
-def replay_play(game: Game, contract: Contract, problems: list[Problem]) -> Played:
+def replay_play(game: Game, contract: Contract, problems: list[Problem]) -> PlayedCards:
     if game.deal and len(game.cards) > 0:
         play = Play(game.deal, contract)
         if _play_known_cards(game, play) and len(cards := play.cards) == len(game.cards) - game.cards.count(None):
-            return Played(cards, play.declarer_tricks, play.defender_tricks)
+            return PlayedCards(cards, play.declarer_tricks, play.defender_tricks)
     return _IrregularPlay(game, contract, problems).run()
 
 
@@ -79,8 +79,8 @@ class _IrregularPlay:
         # Once a card of theirs is unknown or wrong, nobody can say that these could have followed suit.
         self.uncertain_seats: set[Seat] = set()
 
-    def run(self) -> Played:
-        game, played, order = self.game, Played(), list[Card]()
+    def run(self) -> PlayedCards:
+        game, played, order = self.game, PlayedCards(), list[Card]()
         leader: Seat | None = self.contract.declarer.left
         for start in range(0, min(52, len(game.cards)), 4):
             first = game.first_column or leader

@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.common.atomic_write import replace_file
 from harness.common.errors import InputError
-from harness.common.output import replace_file
 from harness.rules.formats import UNIT_NOUN
 from harness.runs.files import REPORT_NAME, is_replaceable
 from harness.runs.sharing import shareable
 from harness.runs.state import State
 from harness.stats.solutions import Solutions
 from harness.web.bundle import bundle
-from harness.web.findings import Findings, Json
+from harness.web.report_analysis import Json, ReportAnalysis
 from harness.web.report_audits import report_audits
 from harness.web.report_data import report_data
 from harness.web.report_files import remove_others, write_files
@@ -90,7 +90,7 @@ def write_report(
     kept = sorted({*boards, *_boards_of(path)})
     script = bundle(_STATIC / "report" / "main.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    findings = Findings(state, solutions or Solutions(state))
+    findings = ReportAnalysis(state, solutions or Solutions(state))
     data = report_data(state)
     data["withheld"] = withheld
     data["audits"] = report_audits(state, is_whole=site is not None)

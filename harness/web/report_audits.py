@@ -3,7 +3,7 @@
 from harness.audit.sources import audit_run
 from harness.rules import Format
 from harness.runs.state import State
-from harness.web.findings import Json
+from harness.web.report_analysis import Json
 
 # For each bot, on average. A report is written after every run, so it must not take long however long the run is.
 _MOST_DEALS = 2000

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from harness.common.text import one_line
 from harness.runs.comparison import Comparison
-from harness.runs.lines import Compared
+from harness.runs.lines import ComparedBots
 from harness.runs.search import tried_settings
 from harness.runs.state import State
 from harness.stats.comparison import CallGroup, comparison_result
 from harness.stats.comparison_verdict import comparison_rows, comparison_title
 from harness.stats.statistics import running_estimates
 from harness.stats.tuning import setting_json
-from harness.web.findings import Json
+from harness.web.report_analysis import Json
 
 _PLOT_POINTS = 200
 # How many of the costliest calls, and of the most profitable, the page holds.
@@ -57,7 +57,7 @@ def _group(state: State, group: CallGroup) -> Json:
     return group.difference._asdict() | {"boards": group.boards, "margin": group.margin, "examples": examples}
 
 
-def _search(state: State, compared: Compared) -> Json:
+def _search(state: State, compared: ComparedBots) -> Json:
     """A setting's values are in the order of `options`."""
     tried = [
         setting_json(each) | {"options": [one_line(each.options.get(option.key, "")) for option in compared.vary]}

@@ -16,7 +16,7 @@ from harness.runs.tally import Tally
 from harness.stats.matches import MatchResult, match_results
 from harness.stats.statistics import running_estimates
 from harness.stats.verdict import result_rows
-from harness.web.findings import Json
+from harness.web.report_analysis import Json
 from harness.web.report_comparison import comparison_data
 
 # For the plots: of one match, and of all together.
@@ -129,7 +129,7 @@ def _byes(state: State, numbers: Mapping[str, int]) -> dict[int, int]:
     return later | ({1: numbers[state.byes[0]]} if len(state.byes) > len(later) else {})
 
 
-def _tie(tie: stages.Tie, numbers: Mapping[str, int]) -> Json:
+def _tie(tie: stages.KnockoutPairing, numbers: Mapping[str, int]) -> Json:
     places = [numbers.get(name or "") for name in tie.places]
     return {"places": places, "match": tie.tally and tie.tally.pairing.number, "winner": numbers.get(tie.winner or "")}
 

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from harness.common.output import replace_file
+from harness.common.atomic_write import replace_file
 from harness.runs.files import REPORT_DEALS
 from harness.runs.state import State
-from harness.web.findings import Findings, Json
+from harness.web.report_analysis import Json, ReportAnalysis
 from harness.web.report_units import encode, unit_data
 from harness.web.selection import UnitKey
 
@@ -24,7 +24,7 @@ FILE_BYTES = 1_000_000
 _OWN = re.compile(r"([0-9a-f]{16})(-\d+\.js|-list\.js|\.json)")
 
 
-def write_files(state: State, findings: Findings, script_hash: str) -> Json:
+def write_files(state: State, findings: ReportAnalysis, script_hash: str) -> Json:
     """Writes the files unless they are up to date. Returns the page's index of them, and the analysis of the run.
 
     `script_hash` identifies the page's scripts, which have to be able to read the files.
@@ -71,7 +71,7 @@ def _remove(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def _stamp(state: State, findings: Findings, script_hash: str) -> str:
+def _stamp(state: State, findings: ReportAnalysis, script_hash: str) -> str:
     log = state.log.absolute.stat()
     # The log may have grown since it was read. With its inode, files that came with a stranger's run are not used.
     shown = [(tally.pairing.number, tally.units, len(tally.places(tally.units + 1))) for tally in state.counting]

@@ -16,7 +16,7 @@ from harness.runs.lines import team_at
 from harness.runs.log import decode
 from harness.runs.score_sheet import ScoreSheet
 from harness.runs.tally import Tally
-from harness.web.findings import Findings, Json
+from harness.web.report_analysis import Json, ReportAnalysis
 
 
 class _Deal(Struct, gc=False, omit_defaults=True):
@@ -41,7 +41,7 @@ class _Deal(Struct, gc=False, omit_defaults=True):
 _read, encode = msgspec.json.Decoder(_Deal).decode, msgspec.json.Encoder().encode
 
 
-def unit_data(tally: Tally, unit: int, lines: Sequence[bytes], findings: Findings) -> tuple[Json, list[Any]]:
+def unit_data(tally: Tally, unit: int, lines: Sequence[bytes], findings: ReportAnalysis) -> tuple[Json, list[Any]]:
     """A unit's data for its own page, and its shorter row for the list."""
     run, names = tally.run, tally.pairing.rooms
     rooms: list[list[_Deal]] = [[] for _ in names]

@@ -12,8 +12,8 @@ from harness.common.tasks import run_interruptibly
 from harness.common.text import say
 from harness.config.options import Settings
 from harness.events.confining import is_a_strangers
-from harness.workbench.findings import Findings, Replayed, place_of
-from harness.workbench.replayer import DebuggerQuit, Replayer, Sitting
+from harness.workbench.findings import Replayed, ReplayFindings, place_of
+from harness.workbench.replayer import DebuggerQuit, ReplayBatch, Replayer
 
 
 def debugged(entrant: Entrant, descriptors: str = "", stops: tuple[int, ...] = ()) -> Entrant:
@@ -26,7 +26,9 @@ def debugged(entrant: Entrant, descriptors: str = "", stops: tuple[int, ...] = (
     return entrant.with_endpoints(lambda part: part.endpoint.debugged(descriptors, places) or part.endpoint)
 
 
-def debug(entrant: Entrant, settings: Settings, found: Findings, sitting_of: Callable[[Replayed], Sitting]) -> None:
+def debug(
+    entrant: Entrant, settings: Settings, found: ReplayFindings, sitting_of: Callable[[Replayed], ReplayBatch]
+) -> None:
     """Asks again, a deal at a time: up to the first exception, or else at the decisions of most interest.
 
     `sitting_of` gives a sitting with only the deal of that decision.

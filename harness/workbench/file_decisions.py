@@ -12,9 +12,9 @@ from harness.formats.game import Game
 from harness.referee.replay import Recording
 from harness.rules import Call, Format, Seat, Side
 from harness.runs.lines import CLOSED, OPEN
-from harness.verify.positions import Positions, Record, Unusable, positions_of, read_records, recording_of
+from harness.verify.positions import Positions, Record, UnusableRecord, positions_of, read_records, recording_of
 from harness.workbench.findings import Deal, FileDeal
-from harness.workbench.replayer import Sitting
+from harness.workbench.replayer import ReplayBatch
 
 _MOST_WARNINGS = 10
 # What --as may be where it is no name of the file.
@@ -24,7 +24,7 @@ _SEATS_BY_WORD = {word.casefold(): {seat} for seat in Seat for word in (seat.nam
 
 
 @dataclass
-class Selection:
+class RecordSelection:
     """The records that have a decision to ask, grouped so that no process of the bot meets the same cards twice."""
 
     groups: dict[tuple[int, Format], list[Recording[Deal]]] = field(default_factory=dict)
@@ -58,16 +58,16 @@ class Selection:
         self.decisions += len(asked)
 
 
-def sitting_for(recordings: list[Recording[Deal]]) -> Sitting:
+def sitting_for(recordings: list[Recording[Deal]]) -> ReplayBatch:
     """Seats the bot wherever those records have a decision. It is told nothing of its opponents."""
     deals = [each.source for each in recordings if isinstance(each.source, FileDeal)]
     seats = frozenset[Seat]().union(*(deal.seats for deal in deals))
-    return Sitting({seat: () for seat in Seat if seat in seats}, deals[0].format, recordings)
+    return ReplayBatch({seat: () for seat in Seat if seat in seats}, deals[0].format, recordings)
 
 
-def select(path: Path, player: str | None, options: Options, warn: Callable[[str], None]) -> Selection:
+def select(path: Path, player: str | None, options: Options, warn: Callable[[str], None]) -> RecordSelection:
     """Reads the whole file, so that bad input is refused before any bot starts."""
-    selection, players = Selection(), _Players(player)
+    selection, players = RecordSelection(), _Players(player)
     reasons: list[str] = []
     for record in read_records(path):
         game = record.game
@@ -78,7 +78,7 @@ def select(path: Path, player: str | None, options: Options, warn: Callable[[str
             positions = positions_of(record)
             if asked := _asked(positions, seats, options):
                 selection.add(record, positions, asked)
-        except Unusable as why:
+        except UnusableRecord as why:
             selection.skipped += 1
             if len(reasons) < _MOST_WARNINGS:
                 reasons.append(one_line(f"{path}, line {game.line}: skipped board {record.number}: {why}."))
@@ -92,22 +92,22 @@ def select(path: Path, player: str | None, options: Options, warn: Callable[[str
 
 
 def _asked(positions: Positions, seats: set[Seat], options: Options) -> list[int]:
-    """The numbers of the record's actions that are put to the bot. Raises `Unusable` if the record is at fault."""
+    """The numbers of the actions that the bot is asked for. Raises `UnusableRecord` if the record is at fault."""
     moves, choosers = positions.moves, positions.choosers
     actions = [action for action, seat in enumerate(choosers) if seat]
     if options.bidding_only:
         actions = [action for action in actions if isinstance(moves[action].choice, Call)]
     if not actions:
-        raise Unusable("it has no calls" if options.bidding_only else "it has no calls or cards")
+        raise UnusableRecord("it has no calls" if options.bidding_only else "it has no calls or cards")
     if options.last:
         if positions.is_cut and not options.bidding_only:
-            raise Unusable("its last action comes after one that is unknown or illegal")
+            raise UnusableRecord("its last action comes after one that is unknown or illegal")
         actions = actions[-1:]
     actions = [action for action in actions if choosers[action] in seats and options.action in (None, action)]
     asked = [action for action in actions if action in positions.visible]
     if actions and not asked:
         seat = choosers[actions[-1]]
-        raise Unusable(f"{'dummy' if seat in positions.known else seat}'s cards are unknown")
+        raise UnusableRecord(f"{'dummy' if seat in positions.known else seat}'s cards are unknown")
     return asked
 
 

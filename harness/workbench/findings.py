@@ -50,7 +50,7 @@ class Agreement:
 
 
 @dataclass
-class Findings:
+class ReplayFindings:
     """The result of a replay. `kept` has the decisions that changed or failed or, for a chosen board, all of them."""
 
     name: str
@@ -102,7 +102,7 @@ class Findings:
 
 
 @dataclass
-class FileFindings(Findings):
+class FileFindings(ReplayFindings):
     """The result of replaying a file. `skipped` counts the records that gave no decision.
 
     `costs` has, by a record's `unit` and an action, the tricks that the bot's card and the record's gave away.

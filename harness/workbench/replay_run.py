@@ -29,13 +29,13 @@ from harness.runs.provenance import is_signed
 from harness.runs.state import State
 from harness.runs.tally import Tally
 from harness.workbench.debugging import debug, debugged
-from harness.workbench.findings import Deal, Findings, Replayed
-from harness.workbench.replayer import Replayer, Sitting
+from harness.workbench.findings import Deal, Replayed, ReplayFindings
+from harness.workbench.replayer import ReplayBatch, Replayer
 
 
 def replay(
     state: State, name: str | None, bot: object, options: Options, by_name: object, watcher: Watcher
-) -> Findings:
+) -> ReplayFindings:
     if name is None:
         raise InputError(f"Name the entrant whose decisions to replay, with --as NAME: {', '.join(state.bots)}.")
     if name not in state.bots:
@@ -68,11 +68,11 @@ def _ask_again(
     wanted: Callable[[DealRecord], bool],
     options: Options,
     watcher: Watcher,
-) -> Findings:
+) -> ReplayFindings:
     name, settings = entrant.name, state.run.settings
     if options.pdb:
         debugged(entrant)
-    found = Findings(name, options.board is not None, options.gate)
+    found = ReplayFindings(name, options.board is not None, options.gate)
     total, seen = sum(tally.units for tally in tallies), set()
 
     def hear(decision: Replayed) -> None:
@@ -82,7 +82,7 @@ def _ask_again(
             seen.add((decision.source.match, decision.source.room, decision.source.unit))
             watcher.progressed("Replayed", min(total, len(seen) // len(tallies[0].pairing.rooms)), total)
 
-    def sitting_of(decision: Replayed) -> Sitting:
+    def sitting_of(decision: Replayed) -> ReplayBatch:
         deal = decision.source
         return _sitting(state, name, state.tallies[deal.match - 1], deal.room, [decision.recording])
 
@@ -98,7 +98,9 @@ def _ask_again(
     return found
 
 
-def _sittings(state: State, name: str, tallies: list[Tally], wanted: Callable[[DealRecord], bool]) -> Iterator[Sitting]:
+def _sittings(
+    state: State, name: str, tallies: list[Tally], wanted: Callable[[DealRecord], bool]
+) -> Iterator[ReplayBatch]:
     """One for each room of each match that has a deal which is wanted."""
     for tally in tallies:
         for room in tally.pairing.rooms:
@@ -110,11 +112,11 @@ def _sittings(state: State, name: str, tallies: list[Tally], wanted: Callable[[D
                 yield _sitting(state, name, tally, room, chain([first], recordings))
 
 
-def _sitting(state: State, name: str, tally: Tally, room: str, recordings: Iterable[Recording[Deal]]) -> Sitting:
+def _sitting(state: State, name: str, tally: Tally, room: str, recordings: Iterable[Recording[Deal]]) -> ReplayBatch:
     names = tally.pairing.seated(room)
     players = [Entrant(name=each, endpoint=Endpoint(spec=""), system=state.bots[each].system) for each in names]
     seats = [seat for seat in Seat if names[seat.index] == name]
-    return Sitting({seat: players[1 - seat.index % 2 :: 2] for seat in seats}, state.run.format, recordings)
+    return ReplayBatch({seat: players[1 - seat.index % 2 :: 2] for seat in seats}, state.run.format, recordings)
 
 
 def _entrant(

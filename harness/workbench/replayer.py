@@ -23,7 +23,7 @@ from harness.workbench.findings import Deal, Replayed
 _MOST_TABLES = 512
 
 
-class Sitting(NamedTuple):
+class ReplayBatch(NamedTuple):
     """The deals that one set of the bot's processes replays. `opponents` has a key for each seat that the bot takes."""
 
     opponents: dict[Seat, Sequence[Entrant]]
@@ -59,14 +59,14 @@ class Replayer:
     hear: Callable[[Replayed], None]
     is_debugged: bool = False
 
-    async def run(self, sittings: Iterable[Sitting]) -> None:
+    async def run(self, sittings: Iterable[ReplayBatch]) -> None:
         async with Launcher() as launcher:
             for part in self.entrant.parts:
                 await part.endpoint.prepare(launcher, part.name)
             for sitting in sittings:
                 await self._replay(launcher, sitting)
 
-    async def _replay(self, launcher: Launcher, sitting: Sitting) -> None:
+    async def _replay(self, launcher: Launcher, sitting: ReplayBatch) -> None:
         by_part: dict[tuple[Seat, str], Player] = {}
         seated: dict[tuple[Seat, bool], Player] = {}
         for seat in sitting.opponents:
@@ -89,7 +89,7 @@ class Replayer:
         finally:
             await all_of([player.connection.close() for player in room.players if player.connection])
 
-    def _player(self, launcher: Launcher, sitting: Sitting, seat: Seat, part: Entrant) -> Player:
+    def _player(self, launcher: Launcher, sitting: ReplayBatch, seat: Seat, part: Entrant) -> Player:
         greeting = hello(part, seat, sitting.opponents[seat], sitting.format, self.settings)
         # The bot is told of the run's clock, and is not held to it.
         own = part.own_settings(self.settings)

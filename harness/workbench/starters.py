@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.common.atomic_write import replace_file
 from harness.common.errors import InputError, nearest
-from harness.common.output import replace_file
 from harness.common.text import file_name, one_line
 
 STARTERS = Path(__file__).resolve().parents[2] / "reference_bots" / "starters"

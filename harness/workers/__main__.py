@@ -21,7 +21,7 @@ from harness.solver import require_solver
 from harness.workers.local import LocalWorkerGroup, open_local_workers
 from harness.workers.outputs import OutputFolder
 from harness.workers.pipe import Pipe
-from harness.workers.protocol import Chunk, Deals, Finish, Play, Stop, Unpack
+from harness.workers.protocol import ArchiveChunk, Finish, LogLines, Play, Stop, Unpack
 from harness.workers.slices import SliceResult, StartResults, WorkerLost
 
 
@@ -50,7 +50,7 @@ class Server:
 
     def _handle(self, number: int, message: object) -> None:
         match message:
-            case Chunk(data) if self._archive:
+            case ArchiveChunk(data) if self._archive:
                 self._archive.write(data)
             case Unpack():
                 self._answer(number, lambda: self._unpack(message))
@@ -121,7 +121,7 @@ class Server:
             # The message about a fault points to the bot's output, which should be there by then.
             if self._output_folder and any(b'"faults":[]' not in line for line in lines):
                 self._forward_output()
-            self._send(Deals(number, lines))
+            self._send(LogLines(number, lines))
 
         return await self._jobs[request.job].play(replace(request.slice_, match=match), emit)
 

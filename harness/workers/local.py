@@ -6,7 +6,7 @@ import gc
 import pickle
 from collections.abc import AsyncIterator, Iterator, Sequence
 
-from harness.bots.launcher import Launcher, RefereeShortage
+from harness.bots.launcher import Launcher, OutOfResources
 from harness.bots.process import CLOSING_TIME
 from harness.workers.pipe import WorkerProcess
 from harness.workers.protocol import Finish, WorkerConnection
@@ -41,7 +41,7 @@ class _SubprocessWorker:
             try:
                 await process.child.start()
             except OSError as error:
-                raise RefereeShortage(f"Cannot start a worker: {error.strerror}. Try fewer --jobs.") from None
+                raise OutOfResources(f"Cannot start a worker: {error.strerror}. Try fewer --jobs.") from None
             self._process = process
         return await self._process.play(0, slice_, emit)
 

@@ -13,7 +13,7 @@ from harness.workers.slices import Emit, Slice, SliceResult, StartCheck, WorkerL
 
 
 @dataclass(frozen=True, slots=True)
-class Chunk:
+class ArchiveChunk:
     """The next part of the archive of the bots' files. It has no answer."""
 
     data: bytes
@@ -53,7 +53,7 @@ class Finish:
 
 
 @dataclass(frozen=True, slots=True)
-class Deals:
+class LogLines:
     """Lines for the log, which a worker sends while it plays the slice of that number."""
 
     number: int
@@ -81,7 +81,7 @@ class WorkerConnection:
         if isinstance(message, BotOutput):
             assert self.outputs is not None
             deliver(message, self.outputs)
-        elif inbox := self._inboxes.get(message.number if isinstance(message, Deals) else number):
+        elif inbox := self._inboxes.get(message.number if isinstance(message, LogLines) else number):
             inbox.put_nowait(message)
 
     def lose(self, how: str = "was lost") -> WorkerLost:
@@ -110,7 +110,7 @@ class WorkerConnection:
         inbox = self._inboxes[number] = asyncio.Queue()
         try:
             self.post(number, request)
-            while isinstance(answer := await inbox.get(), Deals):
+            while isinstance(answer := await inbox.get(), LogLines):
                 emit(answer.lines)
         except BaseException:
             if isinstance(request, Play):

@@ -11,7 +11,7 @@ from harness.bots.launcher import Launcher
 from harness.bots.link import LinkError
 from harness.bots.pool import Pool
 from harness.referee.match import FaultCount, MatchDirector
-from harness.referee.meter import Meter
+from harness.referee.meter import UsageMeter
 from harness.referee.player import Player
 from harness.referee.room import Room
 from harness.rules import Seat
@@ -47,7 +47,7 @@ class LocalWorker:
         return await StartChecker(request, self._pool).run()
 
     async def play(self, slice_: Slice, emit: Emit) -> SliceResult:
-        meter = Meter(slice_.budget, slice_.spent, lambda usage: emit([encode(Spent(usage))]))
+        meter = UsageMeter(slice_.budget, slice_.spent, lambda usage: emit([encode(Spent(usage))]))
         try:
             with self._pool.guard.checking(slice_.match.entrants.values(), emit) as checked_emit:
                 await self._seat(slice_.match)

@@ -1,6 +1,6 @@
 """Small bidders, honest and otherwise, and a way to bid many boards with them without a match."""
 
-from harness.audit.calls import AuditedDeal, CallBook, Place
+from harness.audit.calls import AuditedDeal, CallIndex, DealLocation
 from harness.audit.results import audit_entrant
 from harness.referee import view
 from harness.referee.table import Table
@@ -92,7 +92,7 @@ class SecretTwoClubs(Honest):
 
 def audit_of(bot, boards, seed="audit"):
     """The bot's audit. It holds all four hands of each board, as it does over the two rooms of a match."""
-    dealing, book = Dealing(Format.TEAMS, seed, 1), CallBook()
+    dealing, book = Dealing(Format.TEAMS, seed, 1), CallIndex()
     for number in range(1, boards + 1):
         board = dealing.next_board(number, UnitScore(Format.TEAMS))
         table = Table(board, number, dealing.seat_seeds(number, 1), plays_cards=False)
@@ -101,7 +101,7 @@ def audit_of(bot, boards, seed="audit"):
             action = answer if isinstance(answer, Action) else Action(answer)
             table.call(action.choice, action.explanation or str(action.meaning or ""), action.meaning)
         deal = AuditedDeal(
-            place=Place(number, "open"),
+            place=DealLocation(number, "open"),
             dealer=board.dealer,
             players=["bot"] * 4,
             hands=list(map(str, board.deal)),

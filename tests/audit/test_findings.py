@@ -6,7 +6,7 @@ from math import comb
 import pytest
 
 from harness.audit import calls
-from harness.audit.calls import AuditedDeal, CallBook, Place
+from harness.audit.calls import AuditedDeal, CallIndex, DealLocation
 from harness.audit.findings import binomial_tail
 from harness.audit.results import audit_entrant
 from harness.rules import Call, Seat
@@ -49,11 +49,11 @@ def test_an_honest_bidder_has_no_finding(bot, boards):
 
 def openings(*rows):
     """The audit of a dealer who makes each call, with each hand and explanation."""
-    book = CallBook()
+    book = CallIndex()
     for number, (call, hand, text) in enumerate(rows):
         players, hands = ["bot", None, None, None], [hand, "", "", ""]
         deal = AuditedDeal(
-            place=Place(number, None),
+            place=DealLocation(number, None),
             dealer=Seat.NORTH,
             players=players,
             hands=hands,

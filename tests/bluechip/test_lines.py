@@ -3,7 +3,7 @@ import random
 import pytest
 
 from harness.bots.bluechip import lines
-from harness.bots.bluechip.lines import Connecting, Ready
+from harness.bots.bluechip.lines import Ready, SeatRequest
 from harness.rules import Seat, Side
 from harness.rules.calls import CALLS
 from harness.rules.cards import DECK
@@ -20,8 +20,8 @@ def test_every_call_and_card_is_read_back_in_any_case():
 @pytest.mark.parametrize(
     ("line", "heard"),
     [
-        ('Connecting "WBridge5" as ANYPL using protocol version 18', Connecting("WBridge5", None, 18)),
-        ('connecting  "a as East" as  SOUTH using protocol version 18 x', Connecting("a as East", Seat.SOUTH, 18)),
+        ('Connecting "WBridge5" as ANYPL using protocol version 18', SeatRequest("WBridge5", None, 18)),
+        ('connecting  "a as East" as  SOUTH using protocol version 18 x', SeatRequest("a as East", Seat.SOUTH, 18)),
         ("WEST ready for  NORTH's bid", Ready("bid", Seat.NORTH)),
         ("West ready for dummy's card to trick 12", Ready("card", None, 12)),
         ("West ready for dummy", Ready("dummy")),

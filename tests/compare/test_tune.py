@@ -7,8 +7,8 @@ import pytest
 
 from harness import api
 from harness.config.vary import read_vary
-from harness.runs.lines import Varied
-from harness.runs.search import Budget
+from harness.runs.lines import VariedOption
+from harness.runs.search import BoardAllocation
 from tests.bots.classes import Meek
 from tests.compare.bots import Planted
 from tests.support import command, log_lines, write_lines
@@ -81,8 +81,10 @@ def test_every_budget_gives_each_setting_boards_and_leaves_a_quarter_for_the_tes
     dice = random.Random(1)
     for _ in range(500):
         count = int(10 ** dice.uniform(2, 7))
-        vary = [Varied(str(key), (), 0, dice.choice([1, 2, 5, 31, 1000, 1.0])) for key in range(dice.randint(1, 4))]
-        budget = Budget.of(vary, count)
+        vary = [
+            VariedOption(str(key), (), 0, dice.choice([1, 2, 5, 31, 1000, 1.0])) for key in range(dice.randint(1, 4))
+        ]
+        budget = BoardAllocation.of(vary, count)
         assert budget.round_boards >= budget.halving[0] and (budget.trial_boards or not budget.trials)
         assert budget.trials * budget.trial_boards + len(budget.halving) * budget.round_boards <= 0.75 * count
 

@@ -34,7 +34,7 @@ def test_responses_whole_and_damaged():
             data[place : place + rng.randint(0, 1)] = rng.choices(b"\0\2\x08\x0a\x10\x12\x80", k=rng.randint(0, 1))
         data, turns = bytes(data), max(1, count + rng.choice((0, 0, 0, 1, -1)))
         if (expected := by_the_library(data, turns)) is None:
-            with pytest.raises(judge.Malformed):
+            with pytest.raises(judge.MalformedResponse):
                 judge.read_actions(data, turns)
         else:
             assert judge.read_actions(data, turns) == expected

@@ -174,7 +174,7 @@ def test_only_a_state_needs_its_library_and_a_plain_bot_imports_none_of_this():
 import sys
 sys.modules.update(pyspiel=None, pgx=None, jax=None)
 import harness.sdk as sdk
-assert not {{"numpy", "harness.sdk.reading", "harness.sdk.writing"}} & set(sys.modules)
+assert not {{"numpy", "harness.sdk.choice_parser", "harness.sdk.turn_text"}} & set(sys.modules)
 turn = sdk.Turn.parse("{HAND}")
 print(len(sdk.openspiel.observation(turn)), len(sdk.pgx.observation(turn)))
 sdk.openspiel.state(turn)

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from harness.web.live.server import Links
+from harness.web.live.server import SeatLinks
 from harness.web.live.table import LiveTable
 from tests.support import command, log_lines, wait_for
 from tests.web.live import PASSED_OUT, Page, audit, deals_file, ending, notrump_by, play, table
@@ -200,11 +200,11 @@ def test_a_port_in_use_is_refused_before_any_run(tmp_path):
 
 
 def test_an_open_table_answers_to_any_name_but_no_other_origin():
-    site, person = Links("0.0.0.0", ip_address("0.0.0.0"), 80), SimpleNamespace(token="t")
+    site, person = SeatLinks("0.0.0.0", ip_address("0.0.0.0"), 80), SimpleNamespace(token="t")
     assert site.admits("den.test:80", "http://den.test:80") and not site.admits("den.test:80", "http://den.test:81")
     assert site.link(person) == f"http://{socket.gethostname()}:80/?token=t"
     assert site.link(person, from_here=True) == "http://127.0.0.1:80/?token=t"
-    six = Links("::1", ip_address("::1"), 80)
+    six = SeatLinks("::1", ip_address("::1"), 80)
     assert six.link(person) == "http://[::1]:80/?token=t" and six.admits("[::1]:80", None)
 
 

@@ -59,11 +59,11 @@ class RecordedDeal:
 
         A faulty auction gives no turns, and a faulty play gives those before the fault.
         """
-        from harness.verify.positions import Unusable, positions_of, recording_of
+        from harness.verify.positions import UnusableRecord, positions_of, recording_of
 
         try:
             positions = positions_of(self._record)
-        except Unusable:
+        except UnusableRecord:
             return iter(())
         return recording_of(self._record, positions, positions.visible, None).turns(deal_id=self._record.ordinal)
 

@@ -33,7 +33,7 @@ _EXPLAINED = re.compile(r"\W*(alert|infos?)\b[ .:!]*(.*)", _FLAGS)
 
 
 @dataclass(frozen=True, slots=True)
-class Connecting:
+class SeatRequest:
     """A client's first line, which asks for a seat. `seat` is None for ANYPL."""
 
     team: str
@@ -63,7 +63,7 @@ class ClientAction:
     explanation: str = ""
 
 
-Heard = Connecting | Ready | ClientAction | Literal["abort"] | None
+Heard = SeatRequest | Ready | ClientAction | Literal["abort"] | None
 
 
 def read(line: str) -> Heard:
@@ -76,7 +76,7 @@ def read(line: str) -> Heard:
     if found := _READY.match(line):
         return Ready(found[1].lower())
     if found := _CONNECTING.match(line):
-        return Connecting(found[1] or found[2] or "", _seat(found[3]), int(found[4] or 18))
+        return SeatRequest(found[1] or found[2] or "", _seat(found[3]), int(found[4] or 18))
     return "abort" if line.lower().startswith("abort_connection") else None
 
 

@@ -115,7 +115,7 @@ class Listener:
     def _answer(self, connection: LineSocket, callers: list[LineSocket]) -> Session | None:
         heard = None
         try:
-            while not isinstance(heard, lines.Connecting):
+            while not isinstance(heard, lines.SeatRequest):
                 if (line := connection.receive(time.monotonic())) is None:
                     return None
                 heard = lines.read(line)
@@ -126,7 +126,7 @@ class Listener:
             session.sit_down(heard.team or self._team, self._opponents)
         except (ClientLost, ProtocolError) as error:
             why = self.explain(error) if isinstance(error, ClientLost) else "called or played before any deal"
-            if self._command and isinstance(heard, lines.Connecting):
+            if self._command and isinstance(heard, lines.SeatRequest):
                 raise ClientLost(why) from None
             # Whoever starts a client by hand can try again.
             trace(f"A client {why}.")
@@ -136,7 +136,7 @@ class Listener:
         callers.remove(connection)
         return session
 
-    def _refusal(self, heard: lines.Connecting) -> str:
+    def _refusal(self, heard: lines.SeatRequest) -> str:
         if heard.seat not in (None, self._seat):
             return f"asked for {heard.seat}, but port {self._port} is {self._seat}'s"
         if heard.version < 18:

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.bots.confinement import builds, runtimes
 from harness.bots.confinement.backends import find_backend
 from harness.bots.confinement.copies import plan_copy
-from harness.bots.confinement.folders import Findings, is_environment, scan
+from harness.bots.confinement.folders import PathsToHide, is_environment, scan
 from harness.bots.confinement.grants import default_memory
 from harness.bots.confinement.policy import Confinement, Refusal
 from harness.bots.confinement.refusals import refuse_leaks
@@ -30,7 +30,7 @@ _BUILD_SETTINGS = ("/etc/maven", "/etc/m2.conf")
 
 
 @dataclass(frozen=True, slots=True)
-class Prepared:
+class PreparedSandbox:
     """A sandbox's specification, and the environment variables of the process in it."""
 
     spec: SandboxSpec
@@ -41,17 +41,17 @@ class SandboxBuilder:
     """Prepares the sandboxes of seats and builds. It caches its work, since a bot is started many times."""
 
     def __init__(self) -> None:
-        self._seats: dict[tuple[object, ...], Prepared] = {}
-        self._scans: dict[Path, Findings] = {}
+        self._seats: dict[tuple[object, ...], PreparedSandbox] = {}
+        self._scans: dict[Path, PathsToHide] = {}
 
-    def for_seat(self, program: Runnable, confinement: Confinement) -> Prepared:
+    def for_seat(self, program: Runnable, confinement: Confinement) -> PreparedSandbox:
         """Raises `Refusal`."""
         key = program.spec, program.folder, program.words, repr((program.grants, program.env)), confinement
         if key not in self._seats:
             self._seats[key] = self._prepare(program, confinement, for_build=False)
         return self._seats[key]
 
-    def for_build(self, program: Runnable, confinement: Confinement) -> Prepared:
+    def for_build(self, program: Runnable, confinement: Confinement) -> PreparedSandbox:
         """Raises `Refusal`."""
         return self._prepare(program, confinement, for_build=True)
 
@@ -60,7 +60,7 @@ class SandboxBuilder:
         self._seats.clear()
         self._scans.clear()
 
-    def _prepare(self, program: Runnable, confinement: Confinement, for_build: bool) -> Prepared:
+    def _prepare(self, program: Runnable, confinement: Confinement, for_build: bool) -> PreparedSandbox:
         own, granted = shown_paths(program, confinement), [Path(path) for path in program.grants.get("read", ())]
         _check_own(own, for_build)
         refuse_leaks(own, granted, confinement)
@@ -113,7 +113,7 @@ class SandboxBuilder:
         if program.writable and not for_build:
             never_copied = {os.path.realpath(path) for path in python}
             spec = replace(spec, copy=plan_copy(spec.folder, program.writable, spec.view, never_copied, memory))
-        return Prepared(spec, {**env, **program.env, **_granted_variables(program)})
+        return PreparedSandbox(spec, {**env, **program.env, **_granted_variables(program)})
 
     def _show_own(
         self, view: ViewBuilder, path: Path, program: Runnable, confinement: Confinement, for_build: bool
@@ -136,7 +136,7 @@ class SandboxBuilder:
         view.add_way_to(path)
         view.show_entries(str(folder), {above for run in found.runs for above in ancestors(run)})
 
-    def _scan(self, folder: Path, confinement: Confinement) -> Findings:
+    def _scan(self, folder: Path, confinement: Confinement) -> PathsToHide:
         if folder not in self._scans:
             skipped = {os.path.realpath(path) for _, path in confinement.secrets}
             self._scans[folder] = scan(str(folder), skipped)

@@ -10,7 +10,7 @@ _PACKAGE_FOLDERS = ("node_modules", "site-packages", "__pycache__")
 
 
 @dataclass(slots=True)
-class Findings:
+class PathsToHide:
     """The paths in a bot's folder that the sandbox must hide, grouped by the reason."""
 
     runs: list[str] = field(default_factory=list)
@@ -21,9 +21,9 @@ class Findings:
     unreadable: list[str] = field(default_factory=list)
 
 
-def scan(folder: str, skipped: Container[str] = (), everywhere: bool = False) -> Findings:
+def scan(folder: str, skipped: Container[str] = (), everywhere: bool = False) -> PathsToHide:
     """Reads each subfolder once. Unless `everywhere` is set, it stays out of dot names and installed packages."""
-    found, waiting = Findings(), [folder] if os.path.isdir(folder) else []
+    found, waiting = PathsToHide(), [folder] if os.path.isdir(folder) else []
     while waiting:
         try:
             with os.scandir(current := waiting.pop()) as listing:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from harness.bots.sandbox import linux
 from harness.bots.sandbox.broker import files, processes, sockets
-from harness.bots.sandbox.broker.calls import Call, Handler, speed_up
-from harness.bots.sandbox.broker.paths import Paths
+from harness.bots.sandbox.broker.calls import Handler, SystemCall, speed_up
+from harness.bots.sandbox.broker.paths import PathResolver
 from harness.bots.sandbox.copies import make_copy
 from harness.bots.sandbox.seccomp import SCOPED_ABI, install
 from harness.bots.sandbox.spec import Access, Sandbox, SandboxSpec
@@ -70,10 +70,10 @@ class LandlockSandbox(Sandbox):
             redirects |= {path: path for path in spec.copy.shared}
         self._rules = rules | dict.fromkeys((*self._writable, *_DEVICES), Access.WRITE)
 
-        paths = Paths(replace(spec.view, rules=self._rules), redirects, spec.folder)
+        paths = PathResolver(replace(spec.view, rules=self._rules), redirects, spec.folder)
         self._handlers: dict[str, Handler] = dict.fromkeys(processes.CALLS, processes.answer)
-        self._handlers |= dict.fromkeys(files.CALLS, files.Files(paths).answer)
-        self._handlers |= dict.fromkeys(sockets.CALLS, sockets.Sockets(paths, spec.network).answer)
+        self._handlers |= dict.fromkeys(files.CALLS, files.FileCallHandler(paths).answer)
+        self._handlers |= dict.fromkeys(sockets.CALLS, sockets.SocketCallHandler(paths, spec.network).answer)
         self._ours, self._theirs = socket.socketpair()
         linux.drop_capabilities()
         self._restrict({"/proc": _READ_FILE | _READ_FOLDER, **dict.fromkeys(spec.view.listed, _READ_FOLDER)})
@@ -97,7 +97,7 @@ class LandlockSandbox(Sandbox):
     def answer(self) -> None:
         assert self.requests is not None
         with contextlib.suppress(FileNotFoundError, InterruptedError):
-            call = Call(self.requests)
+            call = SystemCall(self.requests)
             call.answer_with(self._handlers[call.name])
 
     def scratch_bytes(self) -> int:

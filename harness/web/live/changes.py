@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable
 
 
-class Changes:
+class ChangeNotifier:
     """Wakes every task that is waiting whenever a change is announced."""
 
     def __init__(self) -> None:

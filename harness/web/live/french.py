@@ -7,8 +7,8 @@ house robots' names for their calls, and their reasons, come from a glossary.
 import re
 from functools import lru_cache
 
+from harness.rules.meaning_parser import read_meaning
 from harness.rules.meanings import LIMITS, SUIT_NAMES, Meaning, Range
-from harness.rules.wording import read_meaning
 from harness.web.live.french_phrases import CALLS, PHRASES, SUITS, SUITS_PLURAL
 
 _WORDS = SUITS | CALLS

@@ -14,7 +14,7 @@ from harness.events.watcher import Watcher, combine_watchers
 from harness.runs.lines import DealRecord
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.web.live.server import Links, serve_pages
+from harness.web.live.server import SeatLinks, serve_pages
 from harness.web.live.table import LiveTable
 
 
@@ -34,7 +34,7 @@ class _TableWatcher(Watcher):
     """Seats the people when the run begins, prints their links, and passes each finished deal to the table."""
 
     table: LiveTable
-    links: Links
+    links: SeatLinks
     browse: bool
 
     def run_began(self, state: State) -> None:

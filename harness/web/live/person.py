@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from harness.rules import Call, Card, Seat
 from harness.sdk import Action, Turn
-from harness.web.live.changes import Changes
+from harness.web.live.changes import ChangeNotifier
 from harness.web.live.claims import Claim, SearchTooLong
 from harness.web.live.scenes import Json, Scene, as_texts
 
@@ -54,7 +54,7 @@ class _Decision:
 class Person:
     """A human player. `pages` counts the browser pages that have their link open."""
 
-    def __init__(self, seat: Seat, name: str, systems: "Systems", changes: Changes, is_resumed: bool) -> None:
+    def __init__(self, seat: Seat, name: str, systems: "Systems", changes: ChangeNotifier, is_resumed: bool) -> None:
         self.seat, self.name = seat, name
         self.token = secrets.token_urlsafe(16)
         self.pages = 0

@@ -4,7 +4,7 @@ from harness.rules import Play, Seat, Strain
 from harness.rules.play import tricks_of
 from harness.runs.lines import DealRecord
 from harness.solver import SolverMissing, double_dummy_cards, trick_table, tricks_after_each_card
-from harness.stats.analysis import Slip, analyse
+from harness.stats.analysis import CardMistake, analyse
 from harness.web.live.scenes import Json, trick_json
 
 
@@ -28,7 +28,7 @@ def review(deal: DealRecord) -> Json:
     }
 
 
-def _slip(deal: DealRecord, slip: Slip) -> Json:
+def _slip(deal: DealRecord, slip: CardMistake) -> Json:
     assert deal.contract is not None
     play = Play(deal.board.deal, deal.contract, deal.play[: slip.card])
     worth = double_dummy_cards({seat: play.hand(seat) for seat in Seat}, play.trick)

@@ -42,7 +42,7 @@ _HEARTBEAT = 10.0
 
 
 @dataclass(frozen=True, slots=True)
-class Links:
+class SeatLinks:
     """Makes the URL of each person's seat. `host` is as the user gave it, and `address` is what it resolved to."""
 
     host: str
@@ -66,10 +66,10 @@ class Links:
 
 
 @contextlib.asynccontextmanager
-async def serve_pages(table: LiveTable, host: str, port: int) -> AsyncIterator[Links]:
+async def serve_pages(table: LiveTable, host: str, port: int) -> AsyncIterator[SeatLinks]:
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        links = Links(host, ipaddress.ip_address(address), port)
+        links = SeatLinks(host, ipaddress.ip_address(address), port)
         runner = web.AppRunner(_application(table, links), access_log=None, logger=_logger(), shutdown_timeout=2)
         await runner.setup()
         try:
@@ -98,7 +98,7 @@ def _logger() -> logging.Logger:
     return logger
 
 
-def _application(table: LiveTable, links: Links) -> web.Application:
+def _application(table: LiveTable, links: SeatLinks) -> web.Application:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         if not links.admits(request.headers.get("Host", ""), request.headers.get("Origin")):

@@ -17,7 +17,7 @@ from harness.protocol import codes
 from harness.rules import Call, Seat
 from harness.runs.lines import HUMAN, DealRecord, Run
 from harness.sdk import Action, Turn, Update, View
-from harness.web.live.changes import Changes
+from harness.web.live.changes import ChangeNotifier
 from harness.web.live.french import in_both
 from harness.web.live.person import Person
 from harness.web.live.review import review
@@ -32,7 +32,7 @@ class LiveTable:
     """The table that people play at in a browser. It has no people until `begin`."""
 
     def __init__(self, is_resumed: bool = False) -> None:
-        self.changes = Changes()
+        self.changes = ChangeNotifier()
         self.people: dict[Seat, Person] = {}
         self.move_time: float | None = None
         self.is_wanted = self.is_closed = False

@@ -13,7 +13,7 @@ from typing import IO, Any
 from harness.bots.process import CLOSING_TIME
 from harness.common.errors import UserError
 from harness.workers.cluster import agent
-from harness.workers.protocol import Chunk, Finish, Play, Unpack, WorkerConnection
+from harness.workers.protocol import ArchiveChunk, Finish, Play, Unpack, WorkerConnection
 from harness.workers.slices import Emit, Slice, SliceResult, StartResults, WorkerLost
 
 # Seconds without an answer after which a worker is given up, though the scheduler may still list it.
@@ -57,7 +57,7 @@ class DaskConnection(WorkerConnection):
         self._in_background(self._listen)
         offset = 0
         while data := os.pread(archive.fileno(), _CHUNK, offset):
-            await self._run(agent.send, 0, pickle.dumps(Chunk(data)))
+            await self._run(agent.send, 0, pickle.dumps(ArchiveChunk(data)))
             offset += len(data)
         start_results = await self.ask(request)
         assert isinstance(start_results, StartResults)

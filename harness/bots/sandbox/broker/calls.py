@@ -18,7 +18,7 @@ _CONTINUE, _ADD_AND_SEND, _WAKE_ON_SAME_CORE = 1, 2, 1
 _NOTIFICATION = struct.Struct("=QI4xi12x6Q")
 _LONGEST_PATH, _MOST_THREADS = 4096, 128
 # A handler gives the call's result, or None if it has answered the call itself.
-Handler = Callable[["Call"], int | None]
+Handler = Callable[["SystemCall"], int | None]
 
 
 def fail(number: int) -> NoReturn:
@@ -41,7 +41,7 @@ def _names() -> dict[int, str]:
     return {number: name for name, number in syscall_numbers().items()}
 
 
-class Call:
+class SystemCall:
     """A bot's system call that is waiting for the broker's answer. `thread` is the id of the thread that made it."""
 
     def __init__(self, listener: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
-from harness.bots.sandbox.broker.calls import Call, fail
+from harness.bots.sandbox.broker.calls import SystemCall, fail
 from harness.bots.sandbox.broker.processes import is_own
 from harness.bots.sandbox.spec import Access, FileView, ancestors, nearest
 
@@ -24,7 +24,7 @@ _OWN_ENTRIES = {None, "auxv", "cgroup", "cmdline", "comm", "cwd", "environ", "ex
 _OWN_ENTRIES |= {"mountinfo", "mounts", "smaps", "smaps_rollup", "stat", "statm", "status", "task"}
 
 
-class Found:
+class PinnedFile:
     """A file held by an O_PATH descriptor, so that it stays the one that was checked. Use it in `with`."""
 
     def __init__(self, path: str, follow: bool) -> None:
@@ -44,7 +44,7 @@ class Found:
         os.close(self.descriptor)
 
 
-class Paths:
+class PathResolver:
     """Resolves a bot's paths to real files, and says which of them it may read or write.
 
     `redirects` maps path prefixes to their replacements, which gives a sandbox its own /tmp, for example. The longest
@@ -62,7 +62,7 @@ class Paths:
         kept = {path: path for path in shown if os.path.dirname(path) in ("/tmp", "/dev/shm")}
         self._redirects = {**_ALIASES, **kept, **redirects}
 
-    def outside(self, call: Call, folder: int, path: str) -> str:
+    def outside(self, call: SystemCall, folder: int, path: str) -> str:
         """The path that means to the broker what `path`, from the descriptor `folder`, means to the bot."""
         if not path.startswith("/"):
             start = f"/proc/{call.thread}/" + ("cwd" if folder == AT_FDCWD else f"fd/{folder}")
@@ -74,18 +74,18 @@ class Paths:
             path = f"/proc/{process_of(call.thread)}{thread}{path[len(start) :]}"
         return path
 
-    def find(self, call: Call, folder: int, path: str, follow: bool = True) -> Found:
+    def find(self, call: SystemCall, folder: int, path: str, follow: bool = True) -> PinnedFile:
         """Raises `OSError` as if a hidden file were not there."""
-        found = Found(self.outside(call, folder, path), follow)
+        found = PinnedFile(self.outside(call, folder, path), follow)
         if not self.exists(call, found.real):
             os.close(found.descriptor)
             fail(errno.ENOENT)
         return found
 
-    def exists(self, call: Call, real: str) -> bool:
+    def exists(self, call: SystemCall, real: str) -> bool:
         return self.is_readable(call, real) or real in self._on_the_way
 
-    def is_readable(self, call: Call, real: str) -> bool:
+    def is_readable(self, call: SystemCall, real: str) -> bool:
         if of_a_process := _OF_A_PROCESS.fullmatch(real):
             return of_a_process[2] in _OWN_ENTRIES and is_own(int(of_a_process[1]), call.thread)
         return self._view.shows(real) or _is_nameless(real)

@@ -5,7 +5,7 @@ import errno
 import os
 
 from harness.bots.process_tree import descendants
-from harness.bots.sandbox.broker.calls import Call, as_int, fail
+from harness.bots.sandbox.broker.calls import SystemCall, as_int, fail
 
 _FIRST_ARGUMENT = """
     kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo prlimit64 getpgid getsid sched_rr_get_interval
@@ -23,7 +23,7 @@ def is_own(target: int, caller: int) -> bool:
     return any(os.path.exists(f"/proc/{pid}/task/{target}") for pid in descendants(os.getpid()))
 
 
-def answer(call: Call) -> None:
+def answer(call: SystemCall) -> None:
     target = as_int(call.arguments[CALLS[call.name]])
     if call.name == "kill" and target < 0:
         allowed = -target in _own_groups()

@@ -12,8 +12,8 @@ import socket
 import struct
 
 from harness.bots.process_tree import descendants
-from harness.bots.sandbox.broker.calls import Call, as_int, fail
-from harness.bots.sandbox.broker.paths import AT_FDCWD, Found, Paths
+from harness.bots.sandbox.broker.calls import SystemCall, as_int, fail
+from harness.bots.sandbox.broker.paths import AT_FDCWD, PathResolver, PinnedFile
 from harness.bots.sandbox.linux import syscall
 
 CALLS = ("socket", "bind", "listen", "connect")
@@ -22,10 +22,10 @@ _UNIX, _INET = struct.pack("=H", socket.AF_UNIX), struct.pack("=H", socket.AF_IN
 _PORT, _HOST = slice(2, 4), slice(4, 8)
 
 
-class Sockets:
+class SocketCallHandler:
     """Makes, binds and connects sockets on a bot's behalf, if its sandbox allows that."""
 
-    def __init__(self, paths: Paths, network: bool) -> None:
+    def __init__(self, paths: PathResolver, network: bool) -> None:
         self._paths, self._network = paths, network
         self._secret = os.urandom(16)
         # Every loopback address that the bot names becomes this one, so that its ports clash with no other seat's.
@@ -33,7 +33,7 @@ class Sockets:
         # The broker's copies, by the names that /proc gives them, for as long as they may be needed.
         self._held: dict[str, socket.socket] = {}
 
-    def answer(self, call: Call) -> int | None:
+    def answer(self, call: SystemCall) -> int | None:
         if call.name == "socket":
             self._make(call, *map(as_int, call.arguments[:3]))
             return None
@@ -52,7 +52,7 @@ class Sockets:
         self._connect(call, name, own, address)
         return None
 
-    def _make(self, call: Call, family: int, kind: int, protocol: int) -> None:
+    def _make(self, call: SystemCall, family: int, kind: int, protocol: int) -> None:
         allowed = {socket.AF_UNIX: (socket.SOCK_STREAM, socket.SOCK_SEQPACKET), socket.AF_INET: (socket.SOCK_STREAM,)}
         if self._network:
             allowed |= dict.fromkeys((socket.AF_INET, socket.AF_INET6), (socket.SOCK_STREAM, socket.SOCK_DGRAM))
@@ -70,12 +70,12 @@ class Sockets:
         self._held[os.readlink(f"/proc/self/fd/{own.fileno()}")] = own
         call.give_descriptor(own.fileno(), bool(kind & socket.SOCK_CLOEXEC))
 
-    def _bind(self, call: Call, own: socket.socket, address: bytes) -> int:
+    def _bind(self, call: SystemCall, own: socket.socket, address: bytes) -> int:
         if self._is_private(own):
             address = self._on_own_loopback(address)
         elif own.family == socket.AF_UNIX and (path := _path_in(address)):
             above, name = os.path.split(self._paths.outside(call, AT_FDCWD, path))
-            with Found(f"{above}/.", follow=True) as parent:
+            with PinnedFile(f"{above}/.", follow=True) as parent:
                 if not self._paths.is_replaceable(real := os.path.join(parent.real, name)):
                     fail(errno.EROFS)
                 # By its real path where that fits, since a program may ask a socket for its address.
@@ -93,7 +93,7 @@ class Sockets:
             self._held.pop(name).close()
         return 0
 
-    def _connect(self, call: Call, name: str, own: socket.socket, address: bytes) -> None:
+    def _connect(self, call: SystemCall, name: str, own: socket.socket, address: bytes) -> None:
         undo = contextlib.ExitStack()
         if self._is_private(own):
             address = self._on_own_loopback(address)
@@ -104,14 +104,14 @@ class Sockets:
             with self._paths.find(call, AT_FDCWD, path) as found:
                 if not self._paths.is_writable(found.real):
                     fail(errno.EACCES)
-                address = _UNIX + undo.enter_context(Found(found.handle, follow=True)).handle.encode()
+                address = _UNIX + undo.enter_context(PinnedFile(found.handle, follow=True)).handle.encode()
         elif own.family == socket.AF_UNIX:
             address = self._own_abstract_name(address)
         # A datagram socket can be connected again. Any other must close when the bot closes it.
         is_kept = own.type == socket.SOCK_DGRAM
         copy = undo.enter_context(socket.socket(fileno=os.dup(own.fileno())) if is_kept else self._held.pop(name))
 
-        def connect(_: Call) -> int:
+        def connect(_: SystemCall) -> int:
             with undo:
                 try:
                     return _with_address("connect", copy, address)

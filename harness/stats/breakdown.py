@@ -78,7 +78,7 @@ def _is_like_for_like(one: SolvedDeal, other: SolvedDeal) -> bool:
     return first.strain is second.strain and first.declarer is second.declarer
 
 
-class Account:
+class MarginBreakdown:
     """Totals of solved units from one side's point of view. `names` are that side's and its opponent's."""
 
     def __init__(self, format: Format, names: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from harness.common.errors import InputError
 
 if TYPE_CHECKING:
     from harness.bots.entrant import Entrant
-    from harness.bots.launcher import Launched, Launcher
+    from harness.bots.launcher import LaunchedProgram, Launcher
     from harness.bots.link import Link
     from harness.config.options import Options
     from harness.protocol import bot_pb2 as pb
@@ -80,11 +80,11 @@ class BlueChip(Program):
         how = "Its command must make it connect to {host} at {port}, and ask for {seat}, with no click or key."
         return f"{how}\n{super().advice_when_late}" if self.command else ""
 
-    def launch(self, launcher: Launcher, name: str) -> Launched:
+    def launch(self, launcher: Launcher, name: str) -> LaunchedProgram:
         env = {CHOSEN_TMPDIR if key == "TMPDIR" else key: value for key, value in self.env.items()}
         return Program.launch(replace(self, env=env), launcher, name)
 
-    def link(self, launched: Launched | None, hello: pb.Hello, start_time: float) -> Link:
+    def link(self, launched: LaunchedProgram | None, hello: pb.Hello, start_time: float) -> Link:
         from harness.bots.bluechip.link import AdapterLink
 
         assert launched is not None

@@ -8,8 +8,8 @@ from harness.rules import Seat, Strain
 from harness.runs.lines import AWAY, HOME, DealRecord, team_at
 from harness.runs.state import State
 from harness.runs.tally import Tally
-from harness.stats.account import Account
 from harness.stats.analysis import DealAnalysis, slips_of
+from harness.stats.breakdown import MarginBreakdown
 from harness.stats.explain import team_names
 from harness.stats.parts import PLAY_PARTS, first_call
 from harness.stats.solutions import Solutions
@@ -20,7 +20,7 @@ Json = dict[str, Any]
 _FEWEST_UNITS = 20
 
 
-class Findings:
+class ReportAnalysis:
     """Turns the solutions that a run already has into the report's data."""
 
     def __init__(self, state: State, solutions: Solutions) -> None:
@@ -63,7 +63,7 @@ class Findings:
 
     def _account(self, tally: Tally) -> Json | None:
         """The sum of a match's first solved units. Any solved after a gap were picked, and would bias it."""
-        account = Account(tally.run.format, team_names(tally))
+        account = MarginBreakdown(tally.run.format, team_names(tally))
         for number, unit in zip(tally.shown_units(), solved_units(self._state, self._solutions, tally), strict=False):
             if unit.number != number:
                 break

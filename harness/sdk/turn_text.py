@@ -17,7 +17,7 @@ from harness.rules import (
     Vulnerability,
 )
 from harness.rules.cards import SPADES_FIRST
-from harness.rules.wording import read_meaning
+from harness.rules.meaning_parser import read_meaning
 from harness.sdk.view import Decision
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from harness.rules import Call, Card, NotationError
+from harness.sdk.turn_text import choices, require_legal
 from harness.sdk.view import Decision
-from harness.sdk.writing import choices, require_legal
 
 _NUMBERS = (
     "one",
