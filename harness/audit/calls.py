@@ -187,6 +187,6 @@ def length_of(counts: Counts, suit: Suit) -> int:
 
 @lru_cache(maxsize=16)
 def counts_of(hand: str) -> Counts:
-    """Straight from PBN's form, which is several times quicker than by way of a `Hand`."""
+    """A hand's points and suit lengths, read directly from PBN's form: several times quicker than through `Hand`."""
     points = 4 * hand.count("A") + 3 * hand.count("K") + 2 * hand.count("Q") + hand.count("J")
     return points, *map(len, hand.split("."))

@@ -21,7 +21,7 @@ _INDEX_VARIABLES = {
     "UV_INDEX": ("UV_EXTRA_INDEX_URL", "PIP_EXTRA_INDEX_URL"),
     "UV_FIND_LINKS": ("PIP_FIND_LINKS",),
 }
-# If a bot brings its own versions of these, they must still do for the SDK.
+# If a bot brings its own versions of these, they must still be compatible with the SDK.
 _NEEDED_BY_SDK = re.compile(r"(grpcio|protobuf)\W")
 _WANTED, _CONSTRAINTS = "bridge-requirements.txt", "bridge-constraints.txt"
 # Without this every start would compile every import, for a seat cannot write there. No installed code is run.
@@ -54,7 +54,7 @@ class Environment:
 
     @property
     def folder(self) -> Path:
-        """All that a seat must be able to read."""
+        """The folder with all of the environment that a seat must be able to read."""
         return self._place / "build"
 
     @property

@@ -26,7 +26,7 @@ class FileStamp(NamedTuple):
 
 
 def stamp_of(path: str | Path) -> FileStamp | None:
-    """None for anything but a regular file."""
+    """The file's stamp, or None if it is not a regular file."""
     try:
         found = os.stat(path)
     except (OSError, ValueError):

@@ -14,9 +14,9 @@ from harness.common import machine
 from harness.common.errors import StartError
 from harness.protocol import bot_pb2 as pb
 
-# Seconds. A bot that takes longer to start is worth keeping even where that has a price.
+# Seconds. A bot that takes longer to start is worth keeping even where that has a cost.
 SLOW_START = 3.0
-# Bytes, where the system does not tell.
+# The bytes that a bot is assumed to use if its memory cannot be measured.
 _USUAL_MEMORY = 200 << 20
 
 
@@ -50,7 +50,7 @@ class Pool:
         self._waiting[connection.entrant.name, connection.hello.seat, id(connection)] = connection
 
     async def make_room(self, playing: Container[str], cards: int, keep_alive: KeepAlivePolicy) -> None:
-        """Ends the last match's streams, and dismisses the processes that neither the next nor a later one wants."""
+        """Ends the last match's streams, and stops the processes that are not kept for a later match."""
         await asyncio.gather(*(self._rest(each) for each in self._waiting.values() if not each.memory))
         places = {name: place for place, name in enumerate(keep_alive.names)}
         leaving, memory, count, most = [], 0, 0, machine.spare_processes(keep_alive.jobs)
@@ -79,7 +79,7 @@ class Pool:
     async def take(
         self, entrant: Entrant, hello: pb.Hello, cards: int, start_time: float, again: bool, output: Path
     ) -> Connection:
-        """A bot for a seat, to play the deals that are called `cards`. Raises `StartError`."""
+        """A bot for a seat. `cards` identifies the set of deals that it will play. Raises `StartError`."""
         connection = None
         if key := next((key for key in self._waiting if key[:2] == (entrant.name, hello.seat)), None):
             old = self._waiting.pop(key)
@@ -100,7 +100,7 @@ class Pool:
         return connection
 
     async def _rest(self, connection: Connection) -> None:
-        """Gives it its `memory`, if its process can serve another stream."""
+        """Ends the bot's stream, and sets `connection.memory` if its process is worth keeping for another."""
         # One whose stream was cut off may be thinking still, and an adapter may have to start its client again.
         is_sound = not connection.met or (await connection.link.close() and not connection.link.is_adapted)
         is_wanted = (is_sound or connection.seconds > SLOW_START) and connection.entrant.name not in self._single_use

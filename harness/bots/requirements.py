@@ -45,7 +45,7 @@ class Requirements:
     files: Mapping[str, bytes]
 
     def of_an_entry(self) -> "Requirements":
-        """Without files from outside its folder, and without any that an installer could run."""
+        """A copy for a submitted bot, without files outside its folder or files that an installer could run."""
         kept = (name for name in self.files if not os.path.isabs(name) and name.endswith(_NOT_CODE))
         return replace(self, files={name: self.files[name] for name in kept})
 
@@ -57,7 +57,7 @@ class _Metadata(msgspec.Struct, rename="kebab"):
 
 
 def of_script(script: Path, folder: Path) -> Requirements | None:
-    """Those of a .py file's own metadata."""
+    """The requirements in a .py file's inline metadata."""
     if (block := _metadata_block(script)) is None:
         return None
     try:
@@ -66,14 +66,14 @@ def of_script(script: Path, folder: Path) -> Requirements | None:
         raise InputError(f"{script}: its '{_OPENING}' block is wrong: {error!s:.200}") from None
     _check_python(script, metadata.requires_python)
     if metadata.tool.get("uv", {}).keys() & {"sources", "index"}:
-        # Passing over them would install some other package of the same name.
+        # Ignoring these keys would install some other package of the same name.
         raise InputError(f'{script}: [tool.uv] is not read. Write a package\'s source in dependencies: "NAME @ URL".')
     # A file may be all that its bot is allowed to see, so it gets nothing else from beside it but wheels.
     return _if_any("\n".join(metadata.dependencies), script, folder, (".whl",))
 
 
 def of_command(arguments: Sequence[str], folder: Path) -> Requirements | None:
-    """Those of a bot's folder, whose command gives Python these arguments."""
+    """The requirements of a bot's folder, whose command gives Python these arguments."""
     paths = (Path(os.path.abspath(folder / word)) for word in arguments if word.endswith(".py"))
     script = next((path for path in paths if _is_file_within(path, folder)), None)
     if script and (own := of_script(script, folder)):
@@ -85,12 +85,12 @@ def of_command(arguments: Sequence[str], folder: Path) -> Requirements | None:
 
 
 def _is_file_within(path: Path, folder: Path) -> bool:
-    """A stranger's link must not make the referee read some other file for it."""
+    """Whether the file is really inside the folder. An untrusted link must not make the referee read another file."""
     return path.is_relative_to(folder) and os.path.isfile(path) and path.resolve().is_relative_to(folder.resolve())
 
 
 def _if_any(text: str, source: Path, folder: Path, endings: tuple[str, ...]) -> Requirements | None:
-    """`endings` are those of the local files that it may name."""
+    """The requirements in `text`, if there are any. `endings` are the suffixes of the local files that it may name."""
     text = _OURSELVES.sub("", text)
     if not re.search(r"(?m)^\s*[^#\s]", text):
         return None

@@ -81,7 +81,7 @@ def split_revision(spec: str, base: Path) -> tuple[str, str] | None:
     def exists(path: str) -> bool:
         return os.path.exists(base / os.path.expanduser(path))
 
-    # An @ in the name of a folder on the way parts nothing.
+    # An @ in the name of an existing folder on the path is not the separator.
     places = [at.start() for at in re.finditer("@(?=([^/]*))", spec) if not exists(spec[: at.end(1)] + "/")]
     if exists(spec) or not places:
         return None

@@ -126,6 +126,6 @@ def _modules(command: Sequence[str]) -> list[str]:
 
 
 def may_be_data(path: Path) -> bool:
-    """Whether a bot may play by that file. An empty one is most likely where the shell sends this command's output."""
+    """Whether the file could affect a bot's play. An empty file is most likely this command's redirected output."""
     stamp = stamp_of(path)
     return path.suffix == ".py" or not (stamp is None or stamp.size == 0 or path.name.endswith(_NOT_DATA))

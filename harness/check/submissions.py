@@ -42,7 +42,7 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         raise InputError("Name a bot to check, or a folder of them with --entries DIR.")
     is_alone = len(bots) == 1 and options.entries is None
     cases = chosen_cases(options.case, options.bidding_only)
-    # Now, so that a wrong path costs no check, and an earlier result cannot pass for this one.
+    # Write the file first, so that a wrong path fails early and an old result cannot be mistaken for this one.
     write_junit(options, ())
 
     def warn(text: str) -> None:
@@ -57,7 +57,7 @@ def check_field(bots: Sequence[object], options: Options, by_name: object, lines
         readable = with_distinct_names([each for each in found if isinstance(each, Entrant)])
         unread = {each.bot for each in found if isinstance(each, BotResults)} - {each.name for each in readable}
         names = [*(each.name for each in readable), *unread]
-        # A setting for one that cannot be read must not stop the others' checks.
+        # An option for a bot that cannot be read must not stop the others' checks.
         settings = [each for each in options.option if _bot_of_option(each, names) not in unread]
         tables = {name: table for name, table in options_by_name(by_name).items() if name not in unread}
         named = with_options(readable, settings, tables) if readable else {}
@@ -156,7 +156,7 @@ def write_reports(reports: Sequence[Report], out: str | None, force: bool) -> Pa
     folder = Path("checks", f"{datetime.now():%Y%m%d-%H%M%S}") if out is None else Path(out)
     texts: dict[str, str] = {}
     for report in reports:
-        # Two with one name were both refused, for that very reason.
+        # Two bots with the same name share a file. Both were refused because of the duplicate name.
         texts[report.bot_results.bot] = (
             texts.get(report.bot_results.bot, "") + printable(report.to_text().strip()) + "\n"
         )

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 async def all_of(work: Sequence[Coroutine[Any, Any, object]]) -> None:
-    """Runs them side by side. If one fails, the others are cancelled and its error is raised as it is."""
+    """Runs the coroutines concurrently. If one fails, the others are cancelled and its error is raised as it is."""
     if len(work) == 1:
         await work[0]
         return

@@ -10,7 +10,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 
 def one_line(text: str) -> str:
-    """The text with whatever a terminal would obey, line breaks too, spelt out as escapes."""
+    """The text with every terminal control character escaped, including line breaks."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -20,7 +20,7 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """On standard error. A closed terminal is no reason to stop a run."""
+    """Prints to standard error. A closed terminal is ignored, so that it does not stop a run."""
     with contextlib.suppress(OSError):
         print(printable(message), file=sys.stderr, flush=True)
 

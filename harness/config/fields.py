@@ -43,7 +43,7 @@ def parts(hint: Any) -> Iterator[Any]:
 
 
 def typed(kind: type[S], values: Mapping[str, Any], where: Callable[[str], str]) -> S:
-    """`where` words a key for a message. None is a value that was not given."""
+    """Validates `values` and builds a `kind`. None means not given. `where` names a key for an error message."""
     checked = {}
     for name, hint in hints(kind).items():
         if (value := values.get(name)) is not None:

@@ -293,7 +293,7 @@ def declared(*commands: str) -> dict[str, Option]:
 
 
 def read_options(command: str, given: Mapping[str, Any], where: Callable[[str], str] = "--{}".format) -> Options:
-    """Raises `InputError` for the first that is wrong; `where` words an option's name for the message."""
+    """Raises `InputError` for the first that is wrong; `where` formats an option's name for the message."""
     values, names = {}, declared(command)
     for name, value in given.items():
         if name not in names:

@@ -37,7 +37,7 @@ class UnusedLimitWarner:
         self._unchecked = set(state.budget)
 
     def check(self) -> None:
-        """It can tell only once a deal with some usage has ended."""
+        """Gives the warnings. It does nothing until a deal with some usage has ended."""
         if self._unchecked and self._state.usage:
             reported = sorted({name for usage in self._state.usage.values() for name in usage})
             for name in sorted(self._unchecked.difference(reported)):

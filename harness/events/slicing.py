@@ -16,9 +16,9 @@ from harness.workers.slices import SliceResult
 
 # The time that one deal of each unit of a slice should take.
 _SLICE_SECONDS = 16.0
-# What that costs however few the units: a room needs some 130 requests to play its deals, be they 16 or 500.
+# The fixed part of that time: a room needs about 130 requests to play its deals, whether there are 16 or 500.
 _OVERHEAD_SECONDS = 0.5
-# The least time that a deal in two rooms takes, which stands in until a slice has been long enough to tell.
+# The least time that a deal in two rooms takes, which is assumed until a slice has been long enough to measure.
 _QUICKEST_DEAL = 0.002
 _FIRST_SIZE, _GROWTH = 16, 32
 # A slice's deals wait in memory until its first unit has ended.
@@ -29,7 +29,7 @@ _SLOW_UNIT_SECONDS = 0.1
 
 
 def last_unit_to_begin(tally: Tally, parallel_turns: int) -> int:
-    """How far a match may be handed out for now.
+    """The last unit of a match that may be handed out for now.
 
     Units begun after the one that decides a sequential test are wasted. So unless its bots have proved quick, it
     runs ahead by only a quarter of the units that it is sure to need, and four, or by one batch of `parallel_turns`.
@@ -50,7 +50,7 @@ class Slicer:
         self, run: Run, settings: Settings, first: int, jobs: int, parallel_turns: int, start_seconds: float
     ) -> None:
         self._next, self._last, self._jobs, self._start_seconds = first, run.count, jobs, start_seconds
-        # Units that were handed out and must be again.
+        # Units that must be handed out again.
         self._again: list[range] = []
         # When each slice's play began; None while its bots are starting.
         self._in_play: dict[range, float | None] = {}

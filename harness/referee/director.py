@@ -44,7 +44,7 @@ class Director:
         """Called when deals have been scored and the bots have been told. No fault is charged to them after this."""
 
     def request_failed(self, player: Player, failure: Failure, tables: Sequence[Table]) -> None:
-        """Called before anything is made of a failure. `tables` are those whose turns the request held."""
+        """Called before the room handles a failure. `tables` are those whose turns the request held."""
 
     def charge(self, table: Table, fault: Fault, is_breakdown: bool) -> None:
         """Called with each fault, before the referee acts for the seat. A breakdown has cost a wait or a restart."""

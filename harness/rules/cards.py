@@ -31,7 +31,7 @@ class Suit(IntEnum):
         return self >= Suit.HEARTS
 
     def __bool__(self) -> bool:
-        # Or `if trump:` would take clubs for notrump.
+        # Otherwise `if trump:` would treat clubs as notrump.
         return True
 
     def __str__(self) -> str:

@@ -91,7 +91,7 @@ class MarginBreakdown:
         self._by_call: defaultdict[str, Counter[int]] = defaultdict(Counter)
 
     def add(self, unit: SolvedUnit, team: int) -> None:
-        """Adds a unit in which the account's side was `team`."""
+        """Adds a unit in which this breakdown's side was `team`."""
         sign = 1 if team == HOME else -1
         self._units += 1
         self._margin += unit.margin(team)

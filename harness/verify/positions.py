@@ -96,7 +96,7 @@ class Positions:
 
 
 def positions_of(record: Record) -> Positions:
-    """Raises `UnusableRecord`."""
+    """The decisions of a record. Raises `UnusableRecord`."""
     game = record.game
     if doubts := [problem.message for problem in record.verdict.problems if problem.rule not in _HARMLESS_RULES]:
         raise UnusableRecord(doubts[0])

@@ -16,7 +16,7 @@ from harness.stats.solutions import Solutions
 from harness.stats.units import SolvedUnit, solved_unit, solved_units
 
 Json = dict[str, Any]
-# Of a match that is solved in part, fewer first units than this make no chart.
+# A partly solved match has a chart only if at least this many of its first units are solved.
 _FEWEST_UNITS = 20
 
 
@@ -62,7 +62,7 @@ class ReportAnalysis:
         return {"analysis": self._accuracy(), "explained": {key: found for key, found in accounts.items() if found}}
 
     def _account(self, tally: Tally) -> Json | None:
-        """The sum of a match's first solved units. Any solved after a gap were picked, and would bias it."""
+        """The breakdown of a match up to its first unsolved unit. Later ones were selected, and would bias it."""
         account = MarginBreakdown(tally.run.format, team_names(tally))
         for number, unit in zip(tally.shown_units(), solved_units(self._state, self._solutions, tally), strict=False):
             if unit.number != number:
@@ -82,7 +82,7 @@ class ReportAnalysis:
 
 
 def _tricks_given_away(unit: SolvedUnit) -> list[dict[str, int]]:
-    """Home's and away's, in each part of the play."""
+    """The tricks that home and away gave away, in each part of the play."""
     given = [dict.fromkeys(PLAY_PARTS, 0) for _ in (HOME, AWAY)]
     for each in unit.deals:
         for slip in each.slips:

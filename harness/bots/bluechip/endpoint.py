@@ -27,7 +27,7 @@ class BlueChip(Program):
     `command` is the client's, which the adapter starts. With none, a person starts the client.
     """
 
-    # Those that differ from the usual.
+    # The switches that differ from their defaults.
     switches: Mapping[str, Any]
     needs_whole_deals: bool = True
     exit_time: float = LEAVING_TIME + TERMINATION_TIME + 1
@@ -36,7 +36,7 @@ class BlueChip(Program):
 
     @classmethod
     def of(cls, given: Mapping[str, Any], where: str, **program: Any) -> BlueChip:
-        """`given` is its `bot.toml`."""
+        """Makes the endpoint from `given`, which is the contents of the client's `bot.toml`."""
         client = program["command"]
         if client and not any("{port}" in word for word in client):
             raise InputError(
@@ -46,7 +46,7 @@ class BlueChip(Program):
         for key in ("host", "port") if client else ():
             if key in given:
                 raise InputError(f"{where}: '{key}' is for a client with no 'command'. A command gets {{{key}}}.")
-        # Nothing of such a bot's may run here, since its adapter is not confined.
+        # A bot with no command must not run any code here, since its adapter is not confined.
         for key in () if client else ("build", "env"):
             if key in given:
                 raise InputError(f"{where}: '{key}' has no effect without a 'command'")

@@ -67,7 +67,7 @@ Heard = SeatRequest | Ready | ClientAction | Literal["abort"] | None
 
 
 def read(line: str) -> Heard:
-    """None for a line that is no part of the protocol."""
+    """Parses a line from a client. Returns None if the line is not part of the protocol."""
     line = re.sub(r"\s+", " ", line, flags=re.ASCII).strip(" ")
     if found := _ACTS.match(line):
         return _acts(line, _seat(found[1]), found[2].lower(), found[3])

@@ -56,7 +56,7 @@ class SandboxBuilder:
         return self._prepare(program, confinement, for_build=True)
 
     def forget(self) -> None:
-        """Due after a build, which changes a folder."""
+        """Clears the caches. Call it after a build, since that changes the bot's folder."""
         self._seats.clear()
         self._scans.clear()
 
@@ -124,7 +124,7 @@ class SandboxBuilder:
         found = self._scan(folder := real(path), confinement)
         dot_names = [each for each in found.dot_names if not _runs_command(each, program)]
         if for_build:
-            # Deeper ones are mostly the products of build tools. An entry's folder holds nothing of the user's.
+            # Dot names in subfolders mostly come from build tools. An entry's folder holds none of the user's files.
             needed = {str(folder / name) for name in builds.dot_names_for_build(folder)}
             dot_names = [each for each in dot_names if each not in needed and Path(each).parent == folder]
             dot_names *= not program.entry

@@ -44,7 +44,7 @@ def build_caches() -> Path:
 
 
 def build_cache(folder: Path) -> Path:
-    """No two bots share a cache that either can write."""
+    """The build cache of the bot in `folder`. No two bots share a cache that either can write."""
     return build_caches() / hashlib.sha256(os.fsencode(real(folder))).hexdigest()[:24]
 
 

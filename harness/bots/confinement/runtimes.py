@@ -56,7 +56,7 @@ def system_paths() -> list[Path]:
 
 
 def packages() -> list[Path]:
-    """The harness's own two, without the checkout that may be around them."""
+    """The folders of `harness` and `reference_bots`, without the checkout that may contain them."""
     found = (find_spec(name) for name in ("harness", "reference_bots"))
     return [Path(spec.origin).parent for spec in found if spec and spec.origin]
 
@@ -109,9 +109,9 @@ def _is_importable(path: Path) -> bool:
 
 
 def find_runtimes(programs: Iterable[str], folder: Path, strangers: Collection[Path], by_organiser: bool) -> Runtimes:
-    """A stranger's command chooses among the installed languages, and can bring nothing else into view.
+    """Finds the programs' runtimes. An untrusted command can select an installed language, but expose nothing else.
 
-    `strangers` are the folders that bots have filled, where a runtime's looks prove nothing.
+    `strangers` are the folders whose contents come from bots. What looks like a runtime there is not trusted.
     """
     found = Runtimes()
     for program in dict.fromkeys(programs):
@@ -146,7 +146,7 @@ def _installation(prefix: Path) -> list[Path]:
 
 
 def _python_parts(prefix: Path) -> list[Path]:
-    """A virtual environment may be a project's whole folder, and may hold a pip.conf with a password."""
+    """The parts of a Python prefix to show. The rest may be a whole project, or hold a pip.conf with a password."""
     if prefix in (Path(os.path.expanduser("~")), Path(os.path.expanduser("~/.local"))):
         return [prefix / "pyvenv.cfg", *prefix.glob("lib*/python3*")]
     return [prefix / part for part in (*_PARTS, "ssl", "pyvenv.cfg")]
@@ -154,7 +154,7 @@ def _python_parts(prefix: Path) -> list[Path]:
 
 @functools.cache
 def _look_up(program: str) -> Path | None:
-    """The program on the referee's PATH, and past a version manager's stand-in for it."""
+    """Finds the program on the referee's PATH. A version manager's shim is resolved to the real program."""
     found = shutil.which(program)
     if found is None or not os.path.isabs(found):
         return None

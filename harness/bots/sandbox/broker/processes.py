@@ -38,7 +38,7 @@ def answer(call: SystemCall) -> None:
 
 
 def _own_groups() -> set[int]:
-    """The bot starts in a session of its own, so none of these has a member outside."""
+    """The bot's process groups. It starts in a session of its own, so no group has a member outside the sandbox."""
     groups = set()
     for pid in descendants(os.getpid()):
         with contextlib.suppress(ProcessLookupError):
