@@ -18,6 +18,11 @@ _AS_LOGGED = re.compile(r"N:(?:(?:[AKQJT2-9]*\.){3}[AKQJT2-9]*(?: |$)){4}")
 
 def audit_run(state: State, deals: Iterable[DealRecord], only: str | None = None) -> list[Json]:
     """The audit of each entrant, or `only` of one, over those deals of the run. People are left out."""
+    if state.run.compared:
+        raise InputError(
+            f"{state.log.folder} is a comparison. It keeps only the boards that were bid differently, which are not a "
+            "fair sample of a bot's calls. Audit a match instead, or run `check`."
+        )
     names = _chosen([name for name, bot in state.bots.items() if bot.spec != HUMAN], only, state.log.folder)
     book = CallIndex()
     # Under --play-only the auctions are given, so no entrant made a call.

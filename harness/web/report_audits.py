@@ -12,6 +12,8 @@ _DEALS_IN_A_RUBBER = 6
 
 def report_audits(state: State, is_whole: bool) -> Json:
     """`bots` has each bot's audit, or None for a person. `units` is how many of each match it covers, if not all."""
+    if state.run.compared:  # It keeps only the boards that differ, which are not a fair sample of a bot's calls.
+        return {"bots": [None] * len(state.bots), "units": None}
     tallies = state.counting
     deals_a_unit = sum(len(tally.pairing.rooms) for tally in tallies)
     deals_a_unit *= _DEALS_IN_A_RUBBER if state.run.format is Format.RUBBER else 1

@@ -11,6 +11,7 @@ from harness.rules import imps
 from reference_bots import Beginner
 from tests.compare.bots import Faulty, Fickle, Light, Listener, Sound, Wordy
 from tests.support import cli, command, counted_deals, log_lines, puppet, recorded, write_lines
+from tests.web.test_report import data_of
 
 BOARDS = {"seed": 2, "count": 24, "progress": False}
 NEW, OLD, OPPONENT = ("new", Light), ("old", Beginner), ("them", Sound)
@@ -171,6 +172,12 @@ def test_the_other_commands_work_on_the_boards_that_differ(compared, copied, tmp
         api.amend(copied, penalty=("new", 1), reason="no")
     with pytest.raises(api.Error, match="a comparison"):
         api.publish(copied, tmp_path / "site")
+
+
+def test_the_boards_that_differ_are_not_audited(compared):
+    with pytest.raises(api.Error, match="not a fair sample"):
+        api.audit(compared)
+    assert data_of(compared.folder / "report.html")["audits"]["bots"] == [None, None]
 
 
 def test_a_file_of_deals_is_bid_in_full(here):

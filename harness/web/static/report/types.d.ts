@@ -207,7 +207,7 @@ interface Audit {
 }
 
 interface ReportData {
-  /** By bot, and null for a person. `units` is how many of each match were audited, if not all. */
+  /** By bot; null for a person, and in a comparison. `units` is how many of each match were audited, if not all. */
   audits: { bots: (Audit | null)[]; units: number | null };
   comparison: Comparison | null;
   run: {
