@@ -54,7 +54,9 @@ class LaunchedProgram:
         ]
         if program.confinement:
             seen = [*map(str, shown_paths(program, program.confinement)), *program.grants.get("read", ())]
-            lines.append(f"  sandbox: it sees only {', '.join([*seen, 'its runtime'])}")
+            lines.append(
+                f"  sandbox: it can read only {', '.join(seen)}{' and ' if seen else ''}its language's runtime"
+            )
         if output or not failure:
             lines += ["  last output:", *(f"    {line}" for line in output.split("\n"))] if output else ["  no output"]
         has_manifest = program.own_paths == (program.folder,)

@@ -70,7 +70,8 @@ def _matches(ruling: Ruling, matches: Sequence[Pairing]) -> str:
     if not 0 < len(opponents) <= _MOST_NAMED:
         return f"its {plural(len(matches), 'match')}"
     named = " and ".join(filter(None, [", ".join(opponents[:-1]), opponents[-1]]))
-    return f"its {'match' if len(matches) == 1 else 'matches'} against {named}"
+    stage = "knockout " if ruling.stage == KNOCKOUT else ""  # The two may have met in the first stage too.
+    return f"its {stage}{'match' if len(matches) == 1 else 'matches'} against {named}"
 
 
 def _deals(ruling: Ruling) -> str:

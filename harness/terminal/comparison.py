@@ -53,7 +53,7 @@ def _comparison(state: State, comparison: Comparison) -> Iterator[list[str]]:
     title = f"{comparison_title(state, found)}: {found.match.margin:+,} IMPs"
     yield [title, *labelled(comparison_rows(state, found))]
     if found.by_call:
-        yield columns(["first differing call, after", "new", "old", "boards", "IMPs"], _call_rows(found.by_call))
+        yield columns(["Calls before the first difference", "new", "old", "boards", "IMPs"], _call_rows(found.by_call))
 
 
 def _call_rows(groups: Sequence[CallGroup]) -> list[list[str]]:
@@ -71,4 +71,4 @@ def _call_rows(groups: Sequence[CallGroup]) -> list[list[str]]:
 def _call_row(group: CallGroup) -> list[str]:
     auction, new, old = group.difference
     *earlier, new, old = (Call.parse(call).symbol for call in (*auction, new, old))
-    return [" ".join(earlier) or "(no call)", new, old, f"{group.boards:,}", f"{group.margin:+,}"]
+    return [" ".join(earlier) or "(none)", new, old, f"{group.boards:,}", f"{group.margin:+,}"]

@@ -84,7 +84,7 @@ def _bidding(account: Json, name: str, unit: str, scale: str) -> Iterator[list[s
         calls = rows(account["bidding_by_first_call"])
         if len(calls) > _MOST_CALLS + 3:
             calls = [*calls[:_MOST_CALLS], ["...", "", "", "", ""], *calls[-2:]]
-        yield columns(["By its first call; (1S) is an overcall", *headings], calls)
+        yield columns(["By its first call (overcalls in brackets)", *headings], calls)
 
 
 def _cost(cost: Json, unit: str, scale: str, names_match: bool) -> Iterator[str]:

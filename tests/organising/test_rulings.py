@@ -45,6 +45,7 @@ def test_no_ruling_changes_a_closed_round_of_a_knockout():
     assert (after.standings, after.matches[:-1], after.winner) == (run.standings, run.matches[:-1], final.away)
     after = rule(run, withdraw=final.away)
     assert (after.standings, after.matches, after.winner) == (run.standings, run.matches[:-1], "ann")
+    assert "This cancels its knockout match against ann." in str(after)
     assert api.verify(run).ok
 
     lines = log_lines(run)

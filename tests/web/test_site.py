@@ -155,7 +155,7 @@ def test_rulings_byes_times_and_downloads(new_page, cup, site):
     penalty, replacement = (" ".join(each.split()) for each in page.locator(".rulings li").all_inner_texts())
     assert "bob lost 2 victory points as a penalty" in penalty and f"Reason: {HTML}" in penalty
     assert re.search(r"\d+ [A-Z][a-z]+ \d{4} at \d\d:\d\d CES?T", penalty)
-    assert f"The new bot replays its match against {cup.matches[-1].away} on new deals" in replacement
+    assert f"The new bot replays its knockout match against {cup.matches[-1].away} on new deals" in replacement
     assert text(page).count("bye, worth 12 VP") == 4  # Two byes, in the standings and among the matches.
 
     def download(link):

@@ -1,5 +1,5 @@
 // The two decisions. Edit this file.
-// Under --deal-time, turn.has_time_left_ms(), and turn.time_left_ms() is what is left of the seat's bank for the deal.
+// Under --deal-time, turn.has_time_left_ms(), and turn.time_left_ms() is the seat's remaining time for the deal.
 
 #include "bot.h"
 

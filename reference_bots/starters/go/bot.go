@@ -13,7 +13,7 @@ type Bot struct {
 	Hello *pb.Hello // the seat, the scoring, the clock and the bot's options
 }
 
-// Under --deal-time, turn.TimeLeftMs is what is left of the seat's bank for the deal; otherwise it is nil.
+// Under --deal-time, turn.TimeLeftMs is the seat's remaining time for the deal; otherwise it is nil.
 
 // Call passes 60% of the time, and otherwise makes one of the three lowest other calls.
 func (b *Bot) Call(turn *pb.Turn) pb.Call {

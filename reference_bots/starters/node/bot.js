@@ -1,6 +1,6 @@
 // The two decisions. Edit this file.
 // Fields are in camelCase, and calls and cards are names from proto/bot.proto: "CALL_1NT", "CARD_SA".
-// Under --deal-time, turn.timeLeftMs is what is left of the seat's bank for the deal.
+// Under --deal-time, turn.timeLeftMs is the seat's remaining time for the deal.
 
 /** Sits in one seat for one match, and plays many deals side by side. Either decision may be async. */
 export class Bot {

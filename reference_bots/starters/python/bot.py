@@ -1,6 +1,6 @@
-"""The two decisions. Edit this file.
+"""The two decisions. Edit this file. If you rename `MyBot`, rename it in server.py too.
 
-Under --deal-time, `turn.time_left` is the seconds left in the seat's bank for the deal; otherwise it is None.
+Under --deal-time, `turn.time_left` is the seconds that the seat has left for the deal; otherwise it is None.
 """
 
 from harness.rules import Call, Card

@@ -1,5 +1,5 @@
 //! The two decisions. Edit this file.
-//! Under --deal-time, `turn.time_left_ms` is what is left of the seat's bank for the deal; otherwise it is `None`.
+//! Under --deal-time, `turn.time_left_ms` is the seat's remaining time for the deal; otherwise it is `None`.
 
 use crate::pb::{Action, Call, Card, Hello, Meaning, Range, Turn, View};
 

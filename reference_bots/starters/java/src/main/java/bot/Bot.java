@@ -1,5 +1,5 @@
 // The two decisions. Edit this file.
-// Under --deal-time, turn.hasTimeLeftMs(), and turn.getTimeLeftMs() is what is left of the seat's bank for the deal.
+// Under --deal-time, turn.hasTimeLeftMs(), and turn.getTimeLeftMs() is the seat's remaining time for the deal.
 
 package bot;
 
