@@ -48,7 +48,10 @@ fn answer(bot: &mut Bot, request: PlayRequest) -> PlayResponse {
         }
         Some(play_request::Kind::Turns(batch)) => {
             let actions = batch.turns.iter().map(|turn| act(bot, turn)).collect();
-            Some(play_response::Kind::Actions(pb::Actions { actions }))
+            Some(play_response::Kind::Actions(pb::Actions {
+                actions,
+                ..Default::default()
+            }))
         }
         _ => None, // updates, and kinds that are added later
     };
