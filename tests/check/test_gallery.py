@@ -40,7 +40,9 @@ WAITED_OUT = ("hang", "exit")
 def check(bot, *cases, **settings):
     """The exit status, and the cases as --json gives them."""
     path = GALLERY / f"{bot}.py"
-    spec = f"cmd:{{python}} {shlex.quote(str(path))}" if bot.startswith("raw_") else path
+    # A confined command sees only the files that it names, and these bots import plain.py.
+    command = "cmd:{python} " + shlex.join([str(path), str(GALLERY / "plain.py")])
+    spec = command if bot.startswith("raw_") else path
     found = api.check(spec, case=cases, progress=False, **settings)
     return found.exit_status, found.cases
 

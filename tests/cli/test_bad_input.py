@@ -84,7 +84,7 @@ def test_a_wrong_event_file(refusal, tmp_path, text, words):
         (b'name = "x"', "'command' must be"),
         (b'command = ["x"]\ntransport = "tpc"', "Did you mean 'tcp'?"),
         (b'command = ["x"]\noptions = { a = [1] }', "'options' must be a table of plain values"),
-        (b'command = ["x"]\nname = \x93x\x94', "line 2 is not valid TOML. It has curly quotes"),
+        (b'command = ["x"]\nname = \x93x\x94', "name = “x”\nIt has curly quotes"),
     ],
 )
 def test_a_wrong_bot_toml(refusal, tmp_path, data, words):
