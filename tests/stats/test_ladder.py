@@ -251,7 +251,7 @@ def test_bidding_only_runs_have_their_own_ladder(write):
 def test_results_that_go_round_in_a_circle_are_told(write):
     wins = [3, 5] * 16
     _, notes = ladder(write({("a", "b"): wins, ("b", "c"): wins, ("c", "a"): wins}))
-    assert "scored +4.00 IMPs a board against" in notes and "ratings give +0.00" in notes
+    assert "scored +4.00 IMPs a board against" in notes and "ratings predict +0.00" in notes
 
 
 def test_chance_alone_is_seldom_called_a_contradiction():
