@@ -59,36 +59,65 @@ class VersionGuard:
     def checking(self, entrants: Iterable[Entrant], emit: _Emit) -> Iterator[_Emit]:
         """Gives an `emit` that passes lines on only once those entrants' files have been checked."""
         bots = [bot for entrant in entrants for part in entrant.parts if (bot := self._watched(part))]
-        waiting: list[bytes] = []
-        due = 0.0
-
-        def check() -> None:
-            nonlocal due, waiting
-            began = time.thread_time()
-            for bot in bots:
-                if loaded := bot.check():
-                    emit([encode(BotLoaded(bot.name, {name: digest.hex() for name, digest in loaded.items()}))])
-            cost = time.thread_time() - began
-            due = time.monotonic() + _PAUSE_FACTOR * cost * (cost > _CHEAP_CHECK_SECONDS)
-            lines, waiting = waiting, []
-            if lines:
-                for bot in bots:
-                    bot.begin_play()
-            emit(lines)
-
-        def checked_emit(lines: list[bytes]) -> None:
-            waiting.extend(lines)
-            if not lines or time.monotonic() >= due:
-                check()
-
-        yield checked_emit if bots else emit
-        if waiting:
-            check()
+        with contextlib.closing(_CheckedEmit(bots, emit)) as checked_emit:
+            yield checked_emit if bots else emit
+            checked_emit.flush()
 
     def _watched(self, entrant: Entrant) -> "_WatchedBot | None":
         if entrant.name not in self._bots and isinstance(program := entrant.endpoint, Program) and program.version:
             self._bots[entrant.name] = _WatchedBot(entrant.name, program, program.version)
         return self._bots.get(entrant.name)
+
+
+class _CheckedEmit:
+    """Holds lines back until the bots' files have been checked. Slow checks are spaced out."""
+
+    def __init__(self, bots: list["_WatchedBot"], emit: _Emit) -> None:
+        self._bots, self._emit = bots, emit
+        self._waiting: list[bytes] = []
+        self._due = 0.0
+        # Finished deals must reach the log even if a bot then thinks for a long time.
+        self._timer: asyncio.TimerHandle | None = None
+        # What a timed check raised, for the next caller.
+        self._error: Exception | None = None
+
+    def __call__(self, lines: list[bytes]) -> None:
+        self._waiting.extend(lines)
+        if not lines or (delay := self._due - time.monotonic()) <= 0:
+            self._check()
+        elif self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(delay, self._check_on_time)
+
+    def flush(self) -> None:
+        if self._waiting or self._error:
+            self._check()
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+
+    def _check_on_time(self) -> None:
+        try:
+            self._check()
+        except Exception as error:
+            self._error = error
+
+    def _check(self) -> None:
+        self.close()
+        if self._error:
+            raise self._error
+        began = time.thread_time()
+        for bot in self._bots:
+            if loaded := bot.check():
+                self._emit([encode(BotLoaded(bot.name, {name: digest.hex() for name, digest in loaded.items()}))])
+        cost = time.thread_time() - began
+        self._due = time.monotonic() + _PAUSE_FACTOR * cost * (cost > _CHEAP_CHECK_SECONDS)
+        lines, self._waiting = self._waiting, []
+        if lines:
+            for bot in self._bots:
+                bot.begin_play()
+        self._emit(lines)
 
 
 class _WatchedBot:

@@ -183,7 +183,8 @@ def test_an_interrupt_leaves_no_bot(tmp_path):
                 pathlib.Path({str(tmp_path / "asked")!r}).touch()
                 time.sleep(600)
         """
-    with launch("check", write_bot(tmp_path / "stuck.py", source), env={"LC_MARK": str(tmp_path)}) as checker:
+    stuck = write_bot(tmp_path / "stuck.py", source)
+    with launch("check", stuck, "--trust", "stuck", env={"LC_MARK": str(tmp_path)}) as checker:
         wait_for((tmp_path / "asked").exists)
         checker.send_signal(signal.SIGINT)
         _, errors = checker.communicate()

@@ -38,7 +38,7 @@ def test_beginner_beats_random_and_the_result_follows_from_the_log():
     margin = sum(imps(scores[unit, "open"] - scores[unit, "closed"]) for unit in range(1, 201))
     [match] = run.matches
     assert match.margin == margin >= 5 * 200 and match.better == "beginner"
-    assert run.standings[0] == {"name": "beginner", "score": victory_points(margin, 200), "faults": 0}
+    assert run.standings[0] == {"name": "beginner", "score": victory_points(margin, 200), "faults": 0, "usage": {}}
 
 
 @pytest.mark.slow
