@@ -141,6 +141,8 @@ class Log:
             with open(self._unzipped.name if self._unzipped else self.absolute, "rb") as file:
                 first = _read_line(self.path, file, 1)
         except OSError as error:
+            if os.path.isfile(path / "public" / LOG_NAME):
+                raise InputError(f"{path} is not a run. For the published run, use {path / 'public'}") from None
             raise InputError(f"{path} is not a run: cannot read {self.path} ({error.strerror})") from None
         if not first.endswith(b"\n") and is_empty_log(self.path):
             raise InputError(

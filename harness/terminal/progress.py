@@ -69,6 +69,8 @@ class Progress(Watcher):
             size = f"up to {units}" if run.settings.sprt else units
             self._comparing = ComparisonProgress(state)
         say(f"{'Bidding' if run.compared else 'Playing'} {size} into {state.log.folder}\nSeed hash: {run.hash}")
+        if state.next_stage and not run.compared:
+            say("More matches will be paired when these have finished.")
         self._done = {tally.pairing.number: tally.rooms_done for tally in state.counting}
         self._voided = len(state.tallies) - len(state.counting)
         if not state.is_over:
@@ -89,9 +91,12 @@ class Progress(Watcher):
                 who = " and ".join(dict.fromkeys(pairing.players[team::2]))
                 when = f"{UNIT_NOUN[run.format]} {unit}, with {plural(tally.faults[team], 'fault')}"
                 say(f"{who} forfeits match {pairing.number} at {when}.")
-        if matches > 1 and not run.compared:
+        # The total is unknown in advance if later rounds are paired from the results.
+        has_stages = run.settings.swiss or run.settings.knockout
+        if (matches > 1 or has_stages) and not run.compared:
             margin = f"{tally.margin:+,} {MARGIN_NOUN[run.format]}s"
-            say(f"Match {pairing.number} of {matches}: {pairing.home} v {pairing.away}, {margin}")
+            total = "" if has_stages else f" of {matches}"
+            say(f"Match {pairing.number}{total}: {pairing.home} v {pairing.away}, {margin}")
 
     def progressed(self, what: str, done: int, total: int) -> None:
         self._show(what, done, total)

@@ -120,3 +120,18 @@ def test_export_and_report_leave_out_the_deals_that_another_match_has_yet_to_pla
         assert [line for line in kept if line["deal"][2:].split()[0] in text] == shown
     with pytest.raises(api.Error, match="by every match"):
         api.report(run, board=2)
+
+
+def test_progress_gives_no_total_when_rounds_are_paired_later(capsys):
+    api.tournament({"ann": Beginner, "bob": Random}, knockout=2, count=1, seed="k", jobs=1)
+    progress = capsys.readouterr().err
+    assert "More matches will be paired" in progress
+    assert "Match 1: " in progress and "Match 2: " in progress
+
+
+def test_verify_points_from_a_site_to_its_public_folder(tmp_path):
+    site = api.publish(api.match(Beginner, Random, count=1, **QUIET), tmp_path / "site")
+    with pytest.raises(api.Error) as refusal:
+        api.verify(site.parent)
+    assert str(refusal.value).endswith(f"use {site}")
+    assert api.verify(site).ok
