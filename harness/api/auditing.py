@@ -7,7 +7,7 @@ from harness.api.results.audit import Audit
 
 
 def audit(path: StrPath, *, bot: str | None = None) -> Audit:
-    """Checks what each bot of a run, or player of a file of records, said about its calls against what it held."""
+    """Checks that the explanations of calls match the hands, in a run or a file of records."""
     from harness.audit.sources import audit_file, audit_run
     from harness.runs.files import is_run
     from harness.terminal.audit import audit_text

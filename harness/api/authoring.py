@@ -43,7 +43,10 @@ def check(
     progress: bool = True,
     **keywords: Unpack[CheckKeywords],
 ) -> Checked:
-    """Tests a bot against the protocol and the rules of bridge; or several, side by side, with a report for each."""
+    """Tests that a bot follows the protocol and the rules of bridge.
+
+    If you give several bots, they are tested in parallel, and each gets its own report.
+    """
     from harness.check.report import CasePrinter
     from harness.check.submissions import check_field, field_table, write_reports
 
@@ -64,7 +67,8 @@ def check(
 def new_bot(folder: StrPath, *, lang: str | None = None, from_: str | None = None) -> Path:
     """Writes a bot's project, and returns the first file to edit.
 
-    It is a small bot in the language `lang`, by default Python, or an adapter that seats the program `from_`.
+    The project is a small bot in the language `lang`, which is Python by default. With `from_`, it is an adapter
+    that lets that other program play.
     """
     from harness.workbench.starters import ADAPTERS, DECISIONS, adapter_named, language_named, write_starter
 
@@ -79,7 +83,10 @@ def new_bot(folder: StrPath, *, lang: str | None = None, from_: str | None = Non
 
 
 def explain(run: StrPath, *, bot: str | None = None, progress: bool = True) -> Explanation:
-    """Says where each match's margin came from. `bot` sums one entrant over its matches."""
+    """Shows where each match was won and lost.
+
+    Give an entrant's name as `bot` to get its totals over all its matches.
+    """
     from harness.stats.explain import explain
     from harness.terminal.explanation import explanation
 
@@ -98,9 +105,10 @@ def replay(
     progress: bool = True,
     **keywords: Unpack[ReplayKeywords],
 ) -> Replayed:
-    """Puts the decisions of a run, or of a file of records, to a bot, and lists those where it chooses otherwise.
+    """Gives a bot the positions from a run or a file of records, and lists those where its choice is different.
 
-    For a run, `as_` is the entrant, and the bot is by default its own. For a file, `as_` is a player, team or seat.
+    `as_` selects whose decisions to replay. In a run it is an entrant, whose own bot is used unless you give `bot`.
+    In a file it is a player, a team or a seat.
     """
     from harness.runs.files import is_run
     from harness.terminal.replayed import replayed
@@ -129,7 +137,10 @@ def deal(
     progress: bool = True,
     **keywords: Unpack[DealKeywords],
 ) -> Deals:
-    """Deals that meet a condition: an expression over north, east, south and west, or a function of them."""
+    """Generates random deals that meet a condition.
+
+    `where` is a Python expression that uses the hands `north`, `east`, `south` and `west`, or a function of them.
+    """
     from harness.runs.files import write_output
     from harness.workbench.dealer import deal_where
 

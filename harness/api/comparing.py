@@ -28,8 +28,8 @@ def compare(
 ) -> Run:
     """Measures a change to the bidding: bids every board, and scores only those that the two versions bid differently.
 
-    With `against`, each version meets that bot and not the other. With `cards`, that bot plays out the contracts,
-    which are otherwise scored double dummy.
+    With `against`, both versions play against that bot instead of each other. With `cards`, that bot plays the
+    cards. Without it, the contracts are scored double dummy.
     """
     from harness.events.comparing import plan_compare
     from harness.events.running import start_run
@@ -50,10 +50,10 @@ def tune(
     progress: bool = True,
     **keywords: Unpack[TuneKeywords],
 ) -> Run:
-    """Searches a bot's options against its defaults, and tests the best setting once on new boards.
+    """Searches for the best values of a bot's options, and then tests them against its defaults on new boards.
 
     `vary` maps each option to a tuple of two numbers, which are the ends of a range, or to a list of choices. It may
-    also be the texts of `--vary`.
+    also be a list of strings in the form that `--vary` takes, such as `["notrump=12..16"]`.
     """
     from harness.events.comparing import plan_tune
     from harness.events.running import start_run

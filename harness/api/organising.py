@@ -33,7 +33,7 @@ def amend(
 ) -> Run:
     """Adds one ruling: enter=bot, replace=(name, bot), withdraw=name or penalty=(name, amount). It plays nothing.
 
-    `trust` is the name of the bot that is entered or replaced, if it is to run unconfined.
+    To run the entered or replaced bot without the sandbox, give its name as `trust`.
     """
     from harness.events.amending import amend
     from harness.web.report import write_report
@@ -54,7 +54,7 @@ def amend(
 
 
 def publish(run: StrPath, folder: StrPath, *, title: str | None = None) -> Path:
-    """Writes a static site in folder/public, whose path it returns, and each entrant's zip in folder/private.
+    """Writes a static site in folder/public, and a zip for each entrant in folder/private. Returns the site's path.
 
     `title` is the event's name. By default it is the name of the run's folder.
     """

@@ -59,7 +59,7 @@ def tournament(
     progress: bool = True,
     **keywords: Unpack[TournamentKeywords],
 ) -> Run:
-    """Plays a round-robin between the bots, or the event of an event file."""
+    """Plays a round-robin between the bots, or the tournament that an event file describes."""
     from harness.events.plan import plan_tournament
     from harness.events.running import start_run
 
@@ -94,7 +94,10 @@ def play(
 def resume(
     run: StrPath, *, bots: Iterable[BotLike] = (), progress: bool = True, **keywords: Unpack[ResumeKeywords]
 ) -> Run:
-    """Carries on a run that was stopped. `bots` are classes that it seated, where this process has others or none."""
+    """Continues a run that was stopped.
+
+    If the run's bots were classes, pass them as `bots` when you resume in another process or have redefined them.
+    """
     from harness.events.entries import classes_for
     from harness.events.running import resume_run
     from harness.web.live.table import LiveTable

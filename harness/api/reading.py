@@ -32,12 +32,12 @@ if TYPE_CHECKING:
 
 
 def open_run(run: StrPath) -> Run:
-    """A run's folder or log, finished or not."""
+    """Opens a run from its folder or its log. The run may be unfinished."""
     return Run(state_of(run))
 
 
 def read(path: StrPath) -> Iterator[RecordedDeal]:
-    """The records of a file of deals, one at a time, in any format that `--deals` takes."""
+    """Yields the records of a file one at a time. The file may have any format that `--deals` accepts."""
     from harness.verify.positions import read_records
 
     records = read_records(as_path(path))
@@ -62,9 +62,9 @@ def export(
     force: bool = False,
     progress: bool = True,
 ) -> str | None:
-    """Writes a run's deals as "pbn", "lin" or "csv", to a path or a binary file; with neither, returns the text.
+    """Writes a run's deals as "pbn", "lin" or "csv", to a path or a binary file.
 
-    An existing file with other content is replaced only with `force`.
+    Without `output`, it returns the text. An existing file with other content is replaced only with `force`.
     """
     from harness.formats.export import exported
     from harness.runs.files import write_output
@@ -83,7 +83,10 @@ def export(
 
 
 def report(run: StrPath, *, board: int | Iterable[int] = (), analyse: bool = False, progress: bool = True) -> Path:
-    """Writes a run's report.html, and gives its path. The page holds each `board`, and opens at the first."""
+    """Writes a run's report.html, and returns its path.
+
+    The report always includes the boards that you list in `board`, and opens at the first of them.
+    """
     from harness.stats.solutions import Solutions
     from harness.web.report import write_report
 
@@ -101,7 +104,7 @@ def report(run: StrPath, *, board: int | Iterable[int] = (), analyse: bool = Fal
 
 
 def ladder(runs: Iterable[StrPath] | StrPath, *, include_house: bool = False, merge_versions: bool = False) -> Ladder:
-    """Rates bots across runs, in IMPs a board. Each version of a name is rated apart, unless `merge_versions` is set.
+    """Rates bots across runs, in IMPs a board. Each version has its own rating, unless `merge_versions` is set.
 
     Raises `Error` for a run that `verify` rejects.
     """

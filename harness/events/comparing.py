@@ -43,7 +43,7 @@ def plan_tune(
     # The first settings depend on the seed, so it is needed before the bots are tried out.
     options = structs.replace(options, count=options.count or _TUNE_BOARDS, seed=options.seed or secrets.token_hex(16))
     if (options.count or 0) < LEAST_BOARDS:
-        raise InputError(f"--count is for the whole search and its test, and must be at least {LEAST_BOARDS}.")
+        raise InputError(f"tune needs a --count of at least {LEAST_BOARDS} boards, for the search and the final test.")
     varied = tuple(
         VariedOption(key, choices=tuple(values)) if isinstance(values, list) else VariedOption(key, (), *values)
         for key, values in read_vary(vary).items()

@@ -81,7 +81,7 @@ class Coordinator:
             await self._play_matches()
         for name, keys in self._unread_options.items():
             for key in sorted(keys):
-                self._watcher.warn(f"{name} never read its option '{key}', so that had no effect. Is it misspelt?")
+                self._watcher.warn(f"{name} never read its option '{key}', so it had no effect. Is it misspelt?")
 
     async def _play_matches(self) -> None:
         busy: dict[Worker, asyncio.Task[None]] = {}

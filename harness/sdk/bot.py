@@ -52,7 +52,7 @@ Answer = Call | Card | Action
 class Bot:
     """The base class of a bot. Write `call` and `play`, plain or `async`; or `act`, to take a batch of turns at once.
 
-    One instance sits in one seat for one match, and plays many deals side by side. Every turn carries all that
+    One instance sits in one seat for one match, and plays many deals at once. Every turn carries all that
     the seat may know; a bot that remembers more keeps it by `turn.deal_id`, or sets `max_tables = 1`.
     """
 

@@ -46,7 +46,7 @@ def _agreement(found: FileFindings) -> list[str]:
         if part.decisions
     ]
     size = 5 if any(part.solved for part in found.parts.values()) else 3
-    headings = ["", "real choices", "same", "tricks given away", "by the record"]
+    headings = ["", "decisions", "same", "tricks given away", "by the record"]
     return columns(headings[:size], [row[:size] for row in rows]) if rows else []
 
 

@@ -135,7 +135,7 @@ def _html(blocks: Iterable[Text | Table]) -> str:
 
 def _bracket(state: State, rounds: list[list[stages.KnockoutPairing]]) -> Table:
     table = _table("Knockout")
-    for heading in ("Round", "Match", f"{MARGIN_NOUN[state.run.format]}s", "Through"):
+    for heading in ("Round", "Match", f"{MARGIN_NOUN[state.run.format]}s", "Winner"):
         table.add_column(heading[0].upper() + heading[1:], overflow="fold")
     for ties in rounds:
         for places, tally, through in ties:

@@ -50,7 +50,7 @@ _PAGE = """<!doctype html>
 <style>{style}</style>
 </head>
 <body>
-<noscript><p>This page is drawn by JavaScript, which is turned off.</p>{summary}</noscript>
+<noscript><p>JavaScript is turned off, so this page shows only a summary.</p>{summary}</noscript>
 <div id="page"></div>
 <script type="application/json" id="data">{data}</script>
 <script>{script}</script>

@@ -67,5 +67,5 @@ def test_only_an_option_that_no_seat_ever_reads_is_warned_of(tmp_path):
     bot = write_bot(tmp_path / "a.py", source)
     done = cli("match", bot, f"b={bot}", "--count", 2, *options, "--out", tmp_path / "run")
     assert [line for line in done.stderr.splitlines() if "never read" in line] == [
-        "Warning: a never read its option 'dpeth', so that had no effect. Is it misspelt?"
+        "Warning: a never read its option 'dpeth', so it had no effect. Is it misspelt?"
     ]

@@ -35,7 +35,7 @@ class FaultyDecision(Decision):
 
 
 class CallAgreement(Result):
-    """How many real choices there were, with more than one legal action, and in how many the bot did the same."""
+    """How many decisions had more than one legal choice, and in how many of them the bot agreed with the record."""
 
     decisions: int
     same: int
