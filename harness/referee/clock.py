@@ -61,7 +61,7 @@ class Clock:
         self.update_limit = None if is_person else self.move_time
         self._hang_time = None if is_person else settings.hang_time
         self._grace = MARGIN if is_person else max(self.move_time or 0, _LATE_GRACE)
-        self._seat = seat.index
+        self._seat, self._is_person = seat.index, is_person
 
     def turn_limit(self, deals: Iterable[DealTimes]) -> float | None:
         """The seconds for a request with a turn of each deal. It is late only when the fullest bank is spent."""
@@ -127,7 +127,10 @@ class Clock:
 
         The bank pays for all of it. Where the seat is now on turn, the update has shown it that turn. The part beyond
         the move time of a late update counts toward the turn, and so reaches the bank when the turn ends.
+        A person pays nothing, because their update lasts as long as the page takes to show it.
         """
+        if self._is_person:
+            return
         deal.is_turn_shown |= is_on_turn
         if is_on_turn and self.move_time is not None and seconds > self.move_time + MARGIN:
             self.carry(deal, seconds - self.move_time)

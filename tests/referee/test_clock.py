@@ -48,3 +48,9 @@ def test_the_bank_pays_once_for_an_update_and_only_the_turn_that_follows_has_its
     north, deal = clock(deal_time=4, move_time=1), DealTimes()
     north.charge_update(deal, 1.5, is_on_turn)
     assert (north.bank_left(deal), deal.carried) == (2.5, carried)
+
+
+def test_a_person_is_not_charged_for_watching():
+    clock, deal = Clock(Seat.SOUTH, Settings(move_time=3, deal_time=10), is_person=True), DealTimes()
+    clock.charge_update(deal, 60, is_on_turn=True)
+    assert clock.bank_left(deal) == 10 and not clock.is_out_of_time(deal)

@@ -51,10 +51,12 @@ def test_an_unknown_adapter_or_one_with_a_language(tmp_path):
     assert not (tmp_path / "bot").exists()
 
 
-def test_a_missing_toolchain_is_named(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
+@pytest.mark.parametrize("options", [(), ("--no-sandbox",)])
+def test_a_missing_toolchain_is_named(tmp_path, options):
     write_starter("java", tmp_path)
-    assert "'mvn' is not installed" in command("check", tmp_path, status=2).stderr
+    manifest = tmp_path / "bot.toml"
+    manifest.write_text(manifest.read_text().replace('"mvn"', '"no-such-mvn"'))
+    assert "'no-such-mvn' is not installed" in command("check", tmp_path, *options, status=2).stderr
 
 
 def test_the_manuals_exchange_is_in_the_protocol():
