@@ -41,6 +41,7 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_class_gives_the_same_result_as_its_file(tmp_path, capfd):
     (tmp_path / "chancer.py").write_text(CHANCER)
     exec(CHANCER, names := {"__name__": "notebook"})
@@ -193,6 +194,7 @@ def test_a_class_that_hangs_is_stopped():
     assert threading.active_count() <= before
 
 
+@pytest.mark.slow
 def test_a_script_with_no_guard_is_interrupted_resumes_and_leaves_nothing(tmp_path):
     script = """
         import gc, glob, os, signal, threading

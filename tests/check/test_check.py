@@ -58,6 +58,7 @@ def test_a_house_robot_passes_with_one_process_at_a_time(robot, monkeypatch):
     assert len(started) <= most
 
 
+@pytest.mark.slow
 def test_a_bot_with_one_table_hears_each_deal_from_start_to_end():
     result = api.check(Witness, option="Witness.tables=1", count=2, move_time=30)
     assert set(statuses(result).values()) == {"pass"}

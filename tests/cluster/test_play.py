@@ -44,6 +44,7 @@ def expected(bot):
     return deals
 
 
+@pytest.mark.slow
 def test_a_table_on_a_cluster_plays_as_it_does_here(dask, here):
     options = {"format": "teams", "count": 4, "seed": "one seed"}
     there = api.play(north="random", robots="beginner", cluster=dask.start("one").address, **options)

@@ -66,6 +66,7 @@ def test_it_gives_the_figures_of_the_whole_match(compared, here):
 
 
 @pytest.mark.parametrize("cards", [None, Beginner])
+@pytest.mark.slow
 def test_against_an_opponent_it_gives_the_difference_of_two_matches(here, cards):
     def margin(bot):
         scoring = {"cards": {bot[0]: cards, "them": cards}} if cards else {"bidding_only": True}

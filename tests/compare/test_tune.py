@@ -47,6 +47,7 @@ def test_replay_gives_the_bot_its_best_setting(tuned):
     assert found.decisions and not found.changed
 
 
+@pytest.mark.slow
 def test_it_resumes_in_mid_search(tuned, copied):
     lines = log_lines(tuned)
     write_lines(copied, lines[: len(lines) // 2])

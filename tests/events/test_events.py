@@ -95,6 +95,7 @@ def test_a_club_hand_record_in_a_tournament_of_three(tmp_path):
     assert "Cross-table" in shown and "Standings" in shown and "Reckless" in shown
 
 
+@pytest.mark.slow
 def test_an_event_file_with_every_way_of_naming_a_bot(tmp_path):
     folder = tmp_path / "open événement"
     (folder / "my bot").mkdir(parents=True)

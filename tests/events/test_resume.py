@@ -72,6 +72,7 @@ def kill_again_and_again(start, run, whole, kills, rng):
 
 
 @pytest.mark.parametrize(("format", "count"), [("teams", 6), ("single", 6), ("rubber", 1)])
+@pytest.mark.slow
 def test_cut_at_any_byte_a_run_ends_as_an_unbroken_one(tmp_path, format, count):
     rng, unbroken = random.Random(format), unbroken_run(tmp_path, format, count)[0]
     log = (unbroken.folder / "log.jsonl").read_bytes()
@@ -107,6 +108,7 @@ def test_so_does_a_run_of_real_bots_that_the_command_resumes_from_anywhere(tmp_p
     [signal.SIGKILL, *(pytest.param(each, marks=pytest.mark.slow) for each in (signal.SIGINT, signal.SIGTERM))],
     ids=lambda n: n.name,
 )
+@pytest.mark.slow
 def test_nothing_outlives_a_stopped_run(tmp_path, number):
     run = tmp_path / "run"
     with tempfile.TemporaryDirectory() as sockets:

@@ -81,6 +81,7 @@ def test_a_finished_site_verifies_and_holds_nothing_private(finished, tmp_path):
 
 
 @pytest.mark.parametrize("same_deals", [False, True])
+@pytest.mark.slow
 def test_no_byte_that_is_published_in_mid_run_gives_away_a_deal_to_come(tmp_path, same_deals):
     from reference_bots import Random
 

@@ -51,6 +51,7 @@ def table(left_running, capfd):
         pytest.param("hang", "timeout", "did not answer in 1.5 s", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_only_the_guilty_turn_of_a_batch_is_charged(table, tmp_path, misdeed, kind, words):
     limit = {"hang_time": 1.5} if misdeed == "hang" else {}
     faults, told = table({"count": 9, **limit}, misdeed=misdeed, board=5, action=1, parallel=8)
@@ -109,6 +110,7 @@ def test_a_flood_of_output_is_capped_and_keeps_its_end(table, tmp_path):
 
 
 @pytest.mark.parametrize(("late", "processes"), [(1.4, 1), (600, 2)])
+@pytest.mark.slow
 def test_a_late_answer_is_not_taken_for_the_next_turn(table, tmp_path, late, processes):
     (heard := tmp_path / "heard").mkdir()
     faults, _ = table({"move_time": 1}, misdeed="late", late=late, action=1, record=heard)

@@ -101,6 +101,7 @@ def test_the_environment_is_clean_but_for_the_manifest_and_the_grants(tmp_path, 
 
 
 @pytest.mark.parametrize("listens_first", [False, True])
+@pytest.mark.slow
 def test_a_link_in_place_of_its_socket_leads_the_referee_nowhere(tmp_path_factory, tmp_path, listens_first):
     other = str(tmp_path_factory.mktemp("s") / "s")
     source = f"""
@@ -182,6 +183,7 @@ def test_a_runtime_under_a_home_is_shown_without_the_home_or_the_secrets_in_it(t
         ask(inside(bot, run=runtime / "run"))
 
 
+@pytest.mark.slow
 def test_a_manifest_cannot_bring_other_files_into_view(tmp_path, monkeypatch):
     diary = write(tmp_path / "home/diary")
     program(tmp_path / "home/bin/deploy", "true")
@@ -257,6 +259,7 @@ def test_a_bot_gets_time_to_act_on_sigterm_and_leaves_no_descriptor(tmp_path):
     assert with_launcher(work) == ("exited with status 7", set())
 
 
+@pytest.mark.slow
 def test_a_build_writes_its_own_folder_and_cache_alone_and_is_offline_unless_asked(tmp_path):
     secret = write(tmp_path / "deals.pbn")
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -289,6 +292,7 @@ def test_a_build_borrows_packages_but_cannot_change_them_or_read_the_tokens_besi
     assert ask(inside(bot)) == [[True, False, False], [False]]
 
 
+@pytest.mark.slow
 def test_folders_nested_too_deeply_for_python_are_removed(tmp_path):
     source = "os.chdir(os.environ['TMPDIR']); [(os.mkdir('d'), os.chdir('d')) for _ in range(1100)]; tell(0)"
     bot = inside(folder_bot(tmp_path / "bot", source))

@@ -57,6 +57,7 @@ def board_of_m1(number):
     return trick_table(Dealing(Format.TEAMS, "m1", 1).shuffle(number, 1))
 
 
+@pytest.mark.slow
 def test_the_contract_is_one_that_dds_names():
     random = Random("par")
     assert_dds_agrees([(number, invented_table(random)) for number in range(1, 2001)])

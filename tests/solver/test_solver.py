@@ -179,6 +179,7 @@ except SolverMissing as error:
 
 
 @needs_endplay
+@pytest.mark.slow
 def test_the_solver_in_openspiel_which_python_3_14_uses_answers_as_endplays_does():
     code = """
 import sys

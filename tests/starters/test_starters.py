@@ -72,6 +72,7 @@ def assert_both_rooms_play_alike(run):
 @pytest.mark.parametrize(
     "language", [pytest.param(language, marks=pytest.mark.slow if TOOLS[language] else ()) for language in DECISIONS]
 )
+@pytest.mark.slow
 def test_a_starter_passes_the_check(language, project):
     result = api.check(project(language), count=2)
     assert {case["status"] for case in result["cases"]} == {"pass"}
@@ -79,7 +80,8 @@ def test_a_starter_passes_the_check(language, project):
 
 
 @pytest.mark.slow
-def test_pons_passes_the_check(project):
+def test_pons_passes_the_check(project, monkeypatch):
+    monkeypatch.setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")  # It builds in much less time.
     statuses = {case.name: case.status for case in api.check(project("pons"), count=1).cases}
     assert set(statuses.values()) == {"pass"} and "disclosure" in statuses
 

@@ -14,6 +14,7 @@ from tests.web.live import Page, audit, deals_file, ending, notrump_by, play, ta
 LAYDOWN = "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
 
 
+@pytest.mark.slow
 def test_declaring_for_a_bot_holds_with_a_clock_resume_verify_and_turns(tmp_path):
     run = tmp_path / "run"
     deals = deals_file(

@@ -29,6 +29,7 @@ pytestmark = pytest.mark.xdist_group("live-page")
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
+@pytest.mark.slow
 def test_a_deal_as_declarer_as_defender_and_as_dummy(tmp_path, sit):
     deals = deals_file(tmp_path, ("S", notrump_by("S")), ("E", notrump_by("E")), ("N", notrump_by("N")))
     with play(tmp_path / "run", "--south", "human", "--deals", deals, "--json") as referee:

@@ -63,6 +63,7 @@ def cards_played_at_a_hint(page):
 
 
 @pytest.mark.parametrize(("browser_name", "screen"), SCREENS)
+@pytest.mark.slow
 def test_meanings_declaring_a_claim_and_the_review(tmp_path, sit, browser_name, screen):
     run, is_touch = tmp_path / "run", bool(screen)
     options = ["--south", "human", "--declare", "--deals", deals_file(tmp_path, ("N", DEAL)), "--move-time", 900]

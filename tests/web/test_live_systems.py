@@ -60,6 +60,7 @@ def is_stretched(spec, meaning, explanation):
 
 
 @pytest.mark.parametrize("spec", {system: spec for spec, system in reversed(SYSTEMS.items())}.values())
+@pytest.mark.slow
 def test_a_meaning_is_what_the_robot_then_says_and_all_of_it_has_french(spec):
     systems, robot = Systems(dict.fromkeys(Seat, spec)), SYSTEMS[spec].adviser()
     dealing, said = Dealing(Format.TEAMS, "meanings", 1, {}), set()

@@ -31,6 +31,7 @@ def get(link, path=None, **headers):
         return response.status
 
 
+@pytest.mark.slow
 def test_guards_bad_messages_and_resume_with_four_people(tmp_path):
     run, deals = tmp_path / "run", deals_file(tmp_path, ("N", notrump_by("N")), ("N", PASSED_OUT))
 
@@ -96,6 +97,7 @@ def test_guards_bad_messages_and_resume_with_four_people(tmp_path):
     assert "http://" not in command("resume", run).stderr
 
 
+@pytest.mark.slow
 def test_the_referee_plays_for_somebody_who_is_always_late(tmp_path):
     async def watch(link):
         async with Page(link) as page:

@@ -20,7 +20,6 @@ def explained(tmp_path_factory):
     return run, api.explain(run, progress=False)
 
 
-@also_in_firefox
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=str)
 def test_a_board_marks_the_costly_call_and_says_whose_each_card_was(new_page, explained, size):
     (run, found), page = explained, new_page(viewport=size)

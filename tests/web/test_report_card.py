@@ -23,6 +23,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("screen", [DESKTOP, pytest.param(PHONE, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_finding_leads_to_the_card_and_a_line_to_its_board(page, folder, screen):
     page.set_viewport_size(screen)
     show(page, folder)

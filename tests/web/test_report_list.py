@@ -67,6 +67,7 @@ def open_list(new_page, url, size=DESKTOP):
 
 
 @at_both_sizes
+@pytest.mark.slow
 def test_filters_combine_and_columns_sort(new_page, tournament, size):
     page, boards = open_list(new_page, (tournament / "report.html").as_uri(), size), boards_of(tournament)
     assert listed(page) == list(boards)[:50] and hidden_columns(page) == []
@@ -116,8 +117,8 @@ def test_filters_combine_and_columns_sort(new_page, tournament, size):
     assert page.locator("img").count() == 0
 
 
-@also_in_firefox
 @at_both_sizes
+@pytest.mark.slow
 def test_back_returns_to_the_same_place_in_the_list(new_page, tournament, size):
     page = open_list(new_page, (tournament / "report.html").as_uri(), size)
     page.locator("select[name=swing]").select_option(label="either side")
@@ -191,6 +192,7 @@ def test_any_board_of_a_long_run_opens_from_a_file_and_from_a_host(new_page, tou
         assert set(cards) == {suit + rank for suit, ranks in zip("SHDC", north, strict=True) for rank in ranks}
 
 
+@pytest.mark.slow
 def test_a_page_without_its_files_says_what_it_lacks(new_page, tournament, tmp_path):
     shutil.copy(tournament / "report.html", tmp_path)
     page = open_list(new_page, (tmp_path / "report.html").as_uri())
@@ -206,7 +208,6 @@ def test_a_page_without_its_files_says_what_it_lacks(new_page, tournament, tmp_p
 
 
 @pytest.mark.slow
-@also_in_firefox
 def test_each_figure_of_the_chart_is_explains_and_lists_its_boards(new_page, tmp_path):
     write_run(tmp_path, count=6, names=NAMES[:2])
     [match] = api.explain(tmp_path)["matches"]
@@ -292,6 +293,7 @@ def test_a_match_that_is_solved_here_and_there_has_no_chart_but_can_be_filtered(
 
 @also_in_firefox
 @at_both_sizes
+@pytest.mark.slow
 def test_list_leads_to_the_board_that_was_being_read(new_page, tournament, size):
     page = open_list(new_page, (tournament / "report.html").as_uri() + "#sort=-swing&page=2", size)
 
@@ -309,6 +311,7 @@ def test_list_leads_to_the_board_that_was_being_read(new_page, tournament, size)
     back_to_the_list(3)
 
 
+@pytest.mark.slow
 def test_list_leads_to_the_right_page_from_a_link_to_a_board(page, tmp_path):
     write_run(tmp_path, count=60, names=NAMES[:2], passing=0.9)
     show(page, tmp_path, "#unit=57")

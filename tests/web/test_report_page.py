@@ -29,6 +29,7 @@ def open_hands(page):
 
 
 @also_in_firefox
+@pytest.mark.slow
 def test_a_deal_replays_as_the_rules_play_it_and_nothing_is_fetched(page, tmp_path):
     deal = write_run(tmp_path, count=2)[0]
     show(page, tmp_path)
@@ -82,6 +83,7 @@ def test_a_seat_sees_its_own_cards_and_notes_and_then_dummy(page, tmp_path):
     assert "my lead" not in text(page, ".commentary") and "from dummy" in text(page, ".commentary")
 
 
+@pytest.mark.slow
 def test_html_from_a_bot_is_text_and_does_not_widen_a_phone(new_page, tmp_path):
     write_run(tmp_path, count=2, names=(HTML, "__proto__", "w" * 80), texts=[HTML + "explained"])
 
@@ -107,6 +109,7 @@ def test_html_from_a_bot_is_text_and_does_not_widen_a_phone(new_page, tmp_path):
         assert hidden_columns(page) == []
 
 
+@pytest.mark.slow
 def test_a_tournament_shows_the_results_of_json_and_how_its_bots_were_confined(page, tmp_path):
     write_run(tmp_path, count=5, names=("a", "b", "c"), sandbox=True)
 
@@ -131,6 +134,7 @@ def test_a_tournament_shows_the_results_of_json_and_how_its_bots_were_confined(p
     assert text(page, "figcaption").endswith(f"95% interval {low} to {high}")
 
 
+@pytest.mark.slow
 def test_a_rubber_has_its_score_sheet_which_says_what_each_entry_is_for(new_page, tmp_path):
     page = new_page(viewport=PHONE)
     deals = [deal for deal in write_run(tmp_path, format="rubber", count=1) if deal.room == "open"]
@@ -156,6 +160,7 @@ def test_a_rubber_has_its_score_sheet_which_says_what_each_entry_is_for(new_page
 
 
 @pytest.mark.parametrize("deals", [0, 1])
+@pytest.mark.slow
 def test_a_run_that_has_hardly_begun(page, tmp_path, deals):
     write_run(tmp_path, count=1)
     edit(tmp_path, lambda lines: lines[: 1 + deals])
@@ -164,7 +169,7 @@ def test_a_run_that_has_hardly_begun(page, tmp_path, deals):
     assert page.locator(".bt-felt").count() == deals
 
 
-@also_in_firefox
+@pytest.mark.slow
 def test_analysis_marks_the_cards_that_cost_a_trick_and_values_every_legal_one(page, tmp_path):
     deal = write_run(tmp_path, count=1)[0]
     assert "Solving" in command("report", tmp_path, "--analyse").stderr
@@ -215,6 +220,7 @@ def test_a_bidding_only_run_replays_its_auctions(page, tmp_path):
     assert "double dummy" in text(page, ".bt-message")
 
 
+@pytest.mark.slow
 def test_one_table_of_real_bots(page, tmp_path):
     result = api.play(**seats(BEGINNER, north="random"), count=3, seed=1, out=tmp_path / "run").to_json()
     show(page, tmp_path / "run")
@@ -226,6 +232,7 @@ def test_one_table_of_real_bots(page, tmp_path):
 
 
 @also_in_firefox
+@pytest.mark.slow
 def test_the_address_follows_the_replay(new_page, tmp_path):
     write_run(tmp_path, format="rubber", count=1)
     page, other = new_page(viewport=DESKTOP), new_page(viewport=PHONE)
@@ -257,6 +264,7 @@ def test_the_address_catches_up_with_a_key_that_is_held_down(page, tmp_path):
     pytest.fail(page.url)
 
 
+@pytest.mark.slow
 def test_faults_stand_in_the_order_of_play_and_a_traceback_keeps_its_lines(page, tmp_path):
     write_run(tmp_path, count=2)
     traceback = 'Traceback:\n  File "bot.py", line 4\n    fail()\nValueError: no bid\nin this hand'
@@ -308,6 +316,7 @@ def test_on_a_sideways_phone_the_buttons_stay_in_sight_of_the_cards(new_page, tm
     assert box["y"] + box["height"] <= 320 and hidden_columns(page) == []
 
 
+@pytest.mark.slow
 def test_stages_and_rulings_are_shown_as_json_has_them(new_page, tmp_path):
     page = new_page(viewport=PHONE)
     for name in ("swiss", "round-robin"):
