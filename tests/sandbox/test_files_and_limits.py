@@ -204,6 +204,15 @@ def test_a_bots_own_virtual_environment_finds_its_interpreter(tmp_path):
     assert ask(inside(builds)) == str(tmp_path / "bot/.venv")
 
 
+def test_a_copied_interpreter_finds_the_installation_that_it_came_from_and_nothing_else(tmp_path):
+    paths = [write(tmp_path / "python/lib/python3/os.py"), write(tmp_path / "home/lib/diary")]
+    bot = folder_bot(tmp_path / "bot", f"tell(readable(*{paths}))", command=[".venv/bin/python", "main.py"])
+    program(tmp_path / "bot/.venv/bin/python", f'exec {sys.executable} -S "$@"')
+    for home, seen in ("python", [True, False]), ("home", [False, False]):
+        write(tmp_path / "bot/.venv/pyvenv.cfg", f"home = {tmp_path / home}/bin\nversion = 3.12.1\n")
+        assert ask(inside(bot)) == seen
+
+
 HOGS = {
     "itself": "kept = b'x' * (96 << 20)",
     "children": "os.fork(), os.fork(); kept = b'x' * (24 << 20)",

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import glob
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -119,7 +120,7 @@ def find_runtimes(programs: Iterable[str], folder: Path, strangers: Collection[P
         path = _look_up(program) if on_path else folder / program
         if path is None or not os.path.isfile(path):
             continue
-        target = real(path)
+        target = _original(real(path))
         if within(target, strangers):
             continue
         paths = _installation(target.parent.parent) if target.parent.name == "bin" else []
@@ -130,6 +131,15 @@ def find_runtimes(programs: Iterable[str], folder: Path, strangers: Collection[P
             if on_path and str(path.parent) not in _SYSTEM_PATH:
                 found.folders.append(str(path.parent))
     return found
+
+
+def _original(program: Path) -> Path:
+    """The program, or the Python that it was copied from if it is in a virtual environment."""
+    if program.name.startswith("python") and os.path.isfile(settings := program.parent.parent / "pyvenv.cfg"):
+        with contextlib.suppress(OSError, ValueError), settings.open("rb") as file:
+            if home := re.search(rb"^home *= *(/.*)", file.read(10_000), re.MULTILINE):
+                return real(Path(os.fsdecode(home[1].strip()), "python3"))
+    return program
 
 
 def _installation(prefix: Path) -> list[Path]:
