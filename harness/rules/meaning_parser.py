@@ -13,8 +13,8 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-# `5`, `15-17`, `5+`, or Bridge Base's `3-` for three at most.
-_COUNT = r"(?<![\d/=-])(?<!\d\.)(\d\d?)(?:\s*(?:--?|–|to)\s*(\d\d?)|\s*(\+|-(?!card)|or more))?"
+# `5`, `15-17`, `5+`, Bridge Base's `3-` for three at most, or BEN's `4=` for exactly four.
+_COUNT = r"(?<![\d/=-])(?<!\d\.)(\d\d?)(?:\s*(?:--?|–|to)\s*(\d\d?)|\s*(\+|-(?!card)|or more)|=(?=!))?"
 _POINTS = _pattern(_COUNT + r"\s*(?:hcp|points|pts|pc\b|high)")
 # With no unit, only a figure that is too large for a suit's length is taken for points.
 _BARE_POINTS = _pattern(

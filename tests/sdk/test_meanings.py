@@ -16,6 +16,7 @@ BALANCED = dict.fromkeys(("spades", "hearts", "diamonds", "clubs"), (2, 5))
         ("Opening: 15-17 HCP, balanced", {"points": (15, 17), **BALANCED}),
         ("15-17", {"points": (15, 17)}),
         ("16+, any shape", {"points": (16, 37), "artificial": True}),
+        ("4=!S; 2-3!H", {"spades": (4, 4), "hearts": (2, 3)}),
         ("5+ !S; 11-21 HCP", {"spades": (5, 13), "points": (11, 21)}),
         ("Raise -- 3+ !H; 2- !S; 10-12 total points", {"hearts": (3, 13), "spades": (0, 2)}),
         ("4+ !D; 9- HCP; forcing to 3N", {"diamonds": (4, 13), "points": (0, 9), "forcing": True}),
