@@ -12,6 +12,7 @@ from harness.bots.bluechip.switches import Switches
 from tests.bluechip.helpers import CLIENT, PLACES, manifest
 from tests.bluechip.test_quirks import Referee
 from tests.bots.classes import Meek, seats
+from tests.support import wait_for
 
 
 def behind(script, *quirks):
@@ -35,7 +36,9 @@ def test_a_client_that_stays_on_is_asked_to_go_and_then_made_to(temporary, monke
     assert len(list(temporary.glob("*/model"))) == 1
     referee.adapter.close()
     assert Path("asked").exists()
-    assert not left_running() and not list(temporary.iterdir())
+    assert not list(temporary.iterdir())
+    # A killed process is listed until it has had its turn on a busy processor.
+    wait_for(lambda: not left_running(), seconds=5)
 
 
 def test_a_client_that_is_given_up_costs_the_seat_no_time_and_leaves_no_files(temporary, monkeypatch):

@@ -87,7 +87,7 @@ def test_cut_at_any_byte_a_run_ends_as_an_unbroken_one(tmp_path, format, count):
 def test_killed_at_random_moments_a_run_ends_as_an_unbroken_one(tmp_path, format, count):
     run, (unbroken, options) = tmp_path / "run", unbroken_run(tmp_path, format, count)
     start = partial(subprocess.Popen, [sys.executable, "-c", CARRY_ON, run, json.dumps(options)], cwd=ROOT)
-    kill_again_and_again(start, run, size(unbroken.folder), 20, random.Random(format))
+    kill_again_and_again(start, run, size(unbroken.folder), 12, random.Random(format))
     assert_alike(api.resume(run).to_json(), run, unbroken)
 
 

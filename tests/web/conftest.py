@@ -10,10 +10,15 @@ import shutil
 
 import pytest
 
+# The names of each browser's program, of which the first is also its Debian package, and its options.
 _BROWSERS = {
-    "chromium": ("chromium-browser", "chromium", {"args": ["--disable-gpu", "--disable-quic"]}),
+    # The headless shell opens a page in a third of the time.
+    "chromium": (
+        ("chromium-headless-shell", "chromium", "chromium-browser"),
+        {"args": ["--disable-gpu", "--disable-quic"]},
+    ),
     # This channel is Mozilla's own build, spoken to by WebDriver BiDi.
-    "firefox": ("firefox-esr", "firefox-esr", {"channel": "moz-firefox"}),
+    "firefox": (("firefox-esr", "firefox"), {"channel": "moz-firefox"}),
 }
 
 
@@ -24,10 +29,10 @@ def launch_browser():
 
     @functools.cache
     def launch(name):
-        other_name, package, options = _BROWSERS[name]
-        path = shutil.which(name) or shutil.which(other_name)
+        programs, options = _BROWSERS[name]
+        path = next(filter(None, map(shutil.which, programs)), None)
         if path is None:
-            reason = f"{name} is not on PATH (Debian: apt-get install {package})"
+            reason = f"{name} is not on PATH (Debian: apt-get install {programs[0]})"
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
         return playwright[name].launch(executable_path=path, **options)
 
