@@ -66,8 +66,11 @@ def _bid_out(step: Step, calls: Array, layouts: Array, deadline: float) -> Array
 
 
 def _contracts(step: Step, calls: Array, layouts: Array, deadline: float) -> tricks.Contracts | None:
-    """Where the auction ends after each call, on its layout; None if time runs out."""
-    at, table, bidders, book = step.at, step.table, step.bidders, step.book
+    """Where the auction ends after each call, on its layout; None if time runs out.
+
+    The master bids all four hands, because the stranger would let a rash call go unpunished.
+    """
+    at, table, master, book = step.at, step.table, step.bidders[0], step.book
     # Layouts whose auctions are still alike share the work of reading them: `which` has each one's auction.
     lines, which = np.arange(len(calls)), np.zeros(len(calls), int)
     ends = []
@@ -80,10 +83,8 @@ def _contracts(step: Step, calls: Array, layouts: Array, deadline: float) -> tri
         lines = lines[~over]
         branches, which = np.unique((which * len(CALLS) + calls)[~over], return_inverse=True)
         source, calls = np.divmod(branches, len(CALLS))
-        at = bidders[0].after(
-            at[source], features.taken(table, source), calls, book.entries(at.position[source], calls)
-        )
-        table, bidders, hands = features.of_table(at), bidders[::-1], layouts[at.made[0] % 4][:, lines]
+        at = master.after(at[source], features.taken(table, source), calls, book.entries(at.position[source], calls))
+        table, hands = features.of_table(at), layouts[at.made[0] % 4][:, lines]
         agreements = book.agreements(at.position[which], hands)
-        calls = bidders[0].values(at[which], features.taken(table, which), hands, agreements).argmax(0)
+        calls = master.values(at[which], features.taken(table, which), hands, agreements).argmax(0)
     return None

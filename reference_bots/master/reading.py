@@ -20,8 +20,11 @@ from reference_bots.master.system.rule import Force, Rule
 
 # By side, the dealer's first: whether it is vulnerable, and its part-score.
 Scores = tuple[tuple[bool, int], ...]
-# How often strangers are expected to double a contract that fails by two or more.
-_DOUBLED_SHARE = 0.25
+# From 0 to 1, how far it bids as it learnt to against the stranger. That one seldom doubles, and at 1 the master takes
+# liberties that cost it 1.5 IMPs a board against opponents who do.
+_STRANGERS = 0.25
+# How often the opponents are expected to double a contract that fails by two or more.
+_DOUBLED_SHARE = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +112,9 @@ class Reader:
 
     def _begin(self, scores: Scores, we_deal: bool) -> Step:
         vulnerable, parts = (np.array(each)[:, None] for each in zip(*scores, strict=True))
-        at = auctions.opening(vulnerable, parts, np.ones(1, np.float32), np.full(1, _DOUBLED_SHARE, np.float32))
+        at = auctions.opening(
+            vulnerable, parts, np.full(1, _STRANGERS, np.float32), np.full(1, _DOUBLED_SHARE, np.float32)
+        )
         return Step(at, self._bidders if we_deal else self._bidders[::-1], self.book)
 
     def read(self, view: View, ours: Side) -> list[Step]:
