@@ -12,11 +12,11 @@ import numpy as np
 from harness.rules import Card, Seat
 from harness.sdk import Turn
 from reference_bots.intermediate.bidding.hands import SHAPES
-from reference_bots.master.arrays import Array
-from reference_bots.master.beliefs import COUNTS, LENGTHS, PRIOR
+from reference_bots.master import judgement
+from reference_bots.master.auctions import PRIOR, Auctions
 from reference_bots.master.clues import Clues
-from reference_bots.master.holdings import HAS, LENGTH, POINTS, holdings
-from reference_bots.master.reading import Step
+from reference_bots.master.holdings import HAS, LENGTH, POINTS, Array, holdings
+from reference_bots.master.system.book import COUNTS, LENGTHS
 
 _FACTORIALS = np.array([factorial(count) for count in range(14)], float)
 _SHAPES = np.array(SHAPES).T
@@ -28,15 +28,15 @@ _SURPRISE = 0.004
 _TEMPERATURE = 0.25
 
 
-def layouts(turn: Turn, history: Sequence[Step], random: np.random.Generator, count: int) -> Array:
+def layouts(turn: Turn, history: Sequence[Auctions], random: np.random.Generator, count: int) -> Array:
     """The hands as they were dealt, the dealer's first. Any run of them from the first is a fair sample."""
     seats = [turn.auction.dealer.after(place) for place in range(4)]
     known = np.array([holdings(_seen(turn, seat)) for seat in seats])
     hidden = [place for place, seat in enumerate(seats) if seat is not turn.seat and not _is_face_up(turn, seat)]
     clues = {place: Clues(turn, seats[place]) for place in hidden}
     # The pass that ends an auction is given no meaning.
-    at = history[-2 if turn.auction.is_over else -1].at
-    odds = np.roll(at.beliefs[..., 0], at.made[0], 0) / PRIOR[:, 0] + _SURPRISE
+    shown = history[-2 if turn.auction.is_over else -1].shown[..., 0]
+    odds = np.exp(shown - PRIOR[:, 0]) + _SURPRISE
     of_lengths = odds[:, COUNTS:].reshape(4, 4, LENGTHS)[..., np.minimum(_CARDS, LENGTHS - 1)]
     for place in hidden:
         for suit in clues[place].voids:
@@ -116,12 +116,12 @@ def _dealt(known: Array, hidden: list[int], of_lengths: Array, random: np.random
     return dealt
 
 
-def _would_call(turn: Turn, history: Sequence[Step], partner: int, hands: Array) -> Array:
+def _would_call(turn: Turn, history: Sequence[Auctions], partner: int, hands: Array) -> Array:
     """For each hand, the chance that partner makes all the calls that it did."""
     chances = np.ones(hands.shape[-1])
     # The last eight of partner's calls say enough.
     for place in range(partner, len(turn.auction), 4)[-8:]:
-        values = history[place].values(hands)
+        values = judgement.values_at(history[place], hands)
         odds = np.exp((values - values.max(0)) / _TEMPERATURE)
         made = odds[turn.auction.calls[place].index] / odds.sum(0)
         chances *= made + 0.02 * made.mean() + 0.002

@@ -1,4 +1,4 @@
-"""Makes the weights of the house robot `master`. Run it again with the same folder to resume."""
+"""Makes the weights of the house robot `master`. Stages that the folder already holds are not done again."""
 
 import argparse
 from pathlib import Path
@@ -9,13 +9,10 @@ from reference_bots.master.networks import FILE, load
 from training import estimator, imitation, self_play, stock
 from training.learning import save
 
-# The rounds that the master plays alone, before there is a stranger to meet it.
-ROUNDS_ALONE = 400
-
 parser = argparse.ArgumentParser(prog="scripts/train-master", description=__doc__)
 parser.add_argument("folder", type=Path, help="for the solved deals, and the networks after each stage")
 parser.add_argument("--deals", type=int, default=30_000, help="to solve (default: %(default)s)")
-parser.add_argument("--rounds", type=int, default=2100, help="of 4,096 comparisons each (default: %(default)s)")
+parser.add_argument("--rounds", type=int, default=2000, help="of self-play, each of 1,024 deals (default: %(default)s)")
 options = parser.parse_args()
 if options.deals < (fewest := (estimator.HELD_OUT // stock.BATCH + 1) * stock.BATCH):
     parser.error(f"--deals must be at least {fewest}: the first {estimator.HELD_OUT} only test the estimate of tricks")
@@ -24,18 +21,11 @@ if options.rounds < 1:
 folder = options.folder
 folder.mkdir(parents=True, exist_ok=True)
 
-if not (file := folder / "tricks.npz").exists():
-    stock.solve(folder, options.deals)
-    save(file, {"tricks": estimator.fit(folder)})
-networks = load(file)
-
-if not (file := folder / "imitation.npz").exists():
-    judgement, meaning = imitation.imitate(folder, networks, imitation.MASTER)
-    save(file, {**networks, "judgement": judgement, "meaning": meaning})
-alone = self_play.improve(load(file), folder / "alone.npz", min(ROUNDS_ALONE, options.rounds), last_rate=1)
-
-if not (file := folder / "stranger.npz").exists():
-    judgement, meaning = imitation.imitate(folder, alone, imitation.STRANGER)
-    save(file, {"stranger's judgement": judgement, "stranger's meaning": meaning})
-save(folder / FILE.name, self_play.improve({**alone, **load(file)}, folder / "mixed.npz", options.rounds), np.float16)
+stock.solve(folder, options.deals)
+if not (fitted := folder / "tricks.npz").exists():
+    save(fitted, {"tricks": estimator.fit(folder)})
+if not (imitated := folder / "imitation.npz").exists():
+    save(imitated, imitation.imitate(folder))
+self_play.improve(load(fitted) | load(imitated), played := folder / "self-play.npz", options.rounds)
+save(folder / FILE.name, load(played), np.float16)
 print(f"To use them, copy {folder / FILE.name} to {FILE}.")

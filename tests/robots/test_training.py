@@ -44,15 +44,15 @@ def test_too_little_to_learn_from_is_refused(tmp_path, option, least):
 
 @pytest.mark.slow
 def test_training_learns_weights_that_the_master_can_bid_with(tmp_path, monkeypatch):
-    done = train(Path(__file__).with_name("tiny_training.py"), tmp_path, "--deals=40", "--rounds=30")
+    done = train(Path(__file__).with_name("tiny_training.py"), tmp_path, "--deals=40", "--rounds=6")
     assert done.returncode == 0, done.stderr
     made = tmp_path / networks.FILE.name
     assert forms(made) == forms(networks.FILE)
     learnt = networks.load(made)
     assert all(np.isfinite(weights).all() for network in learnt.values() for weights in network.values())
 
-    # The judgement and the meaning are learnt in each of four stages. The later ones are too short to show a trend.
-    tricks, imitation, meanings, self_play, *_ = json.loads((tmp_path / "losses.json").read_text())
+    # Self-play gives the meanings too few batches to show a trend.
+    tricks, imitation, meanings, self_play, _ = json.loads((tmp_path / "losses.json").read_text())
     for losses, share in (tricks, 0.8), (imitation, 0.8), (meanings, 0.99), (self_play, 0.99):
         early, _, late = map(np.mean, np.array_split(losses, 3))
         assert late < share * early, losses

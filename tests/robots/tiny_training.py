@@ -4,17 +4,17 @@ import json
 import runpy
 import sys
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
-from training import estimator, imitation, self_play, stock, tables
+from training import estimator, imitation, self_play, stock
 from training.learning import Learner
 
 stock.BATCH = 40
 estimator.BATCH, estimator.HELD_OUT = 16, 8
 imitation.DEALS = 100
-imitation.MASTER = imitation.MASTER._replace(batches=2, passes=6)
-imitation.STRANGER = imitation.STRANGER._replace(batches=2, passes=6)
-self_play.BATCH, tables.SLOTS = 512, 248
+imitation.imitate = partial(imitation.imitate, batches=2, passes=8)
+self_play.DEALS = 512
 
 losses, learn = defaultdict(list), Learner.learn
 
