@@ -211,6 +211,9 @@ def test_a_copied_interpreter_finds_the_installation_that_it_came_from_and_nothi
     for home, seen in ("python", [True, False]), ("home", [False, False]):
         write(tmp_path / "bot/.venv/pyvenv.cfg", f"home = {tmp_path / home}/bin\nversion = 3.12.1\n")
         assert ask(inside(bot)) == seen
+    write(tmp_path / "bot/.venv/pyvenv.cfg", f"home = {tmp_path}/python/bin\n")
+    found = runtimes.find_runtimes(["../bot/.venv/bin/python"], tmp_path / "bot", [tmp_path / "bot"], False)
+    assert found.paths and all(path.is_relative_to(tmp_path / "python") for path in found.paths)
 
 
 HOGS = {

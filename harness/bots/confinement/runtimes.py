@@ -120,6 +120,9 @@ def find_runtimes(programs: Iterable[str], folder: Path, strangers: Collection[P
         path = _look_up(program) if on_path else folder / program
         if path is None or not os.path.isfile(path):
             continue
+        if within(real(path), strangers):
+            # Nothing of a bot's is shown for being named, but a copied interpreter needs its installation.
+            path = _original(real(path))
         target = _original(real(path))
         if within(target, strangers):
             continue
