@@ -29,8 +29,9 @@ def temporary(here, monkeypatch):
 
 def test_a_client_that_stays_on_is_asked_to_go_and_then_made_to(temporary, monkeypatch, left_running):
     monkeypatch.setattr(control, "LEAVING_TIME", 0.3)
-    monkeypatch.setattr(client, "TERMINATION_TIME", 1)
-    stays = "(trap 'sleep 0.1; touch asked' TERM; touch $TMPDIR/model; while :; do sleep 0.05; done) & \"$@\"; wait"
+    monkeypatch.setattr(client, "TERMINATION_TIME", 3)
+    child = "trap 'sleep 0.1; touch asked' TERM; touch $TMPDIR/model; while :; do sleep 0.05; done"
+    stays = f'({child}) & until [ -e $TMPDIR/model ]; do sleep 0.01; done; "$@"; wait'
     referee = Referee(behind(stays), Switches())
     referee.play(5)
     assert len(list(temporary.glob("*/model"))) == 1
