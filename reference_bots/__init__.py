@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 __all__ = ["Beginner", "Expert", "Intermediate", "Master", "Random"]
 # A run's log has it. Raise it whenever the master's choices change; those of the other robots never do.
-MASTER_VERSION = "2"
+MASTER_VERSION = "3"
 
 if TYPE_CHECKING:
     from reference_bots.beginner import Beginner

@@ -14,7 +14,7 @@ SYSTEMS = {
     "intermediate": _NATURAL,
     "expert": _NATURAL,
     "master": (
-        "Two-over-one, five-card majors, 15-17 notrump, Stayman, transfers, weak twos, strong 2C, Jacoby 2NT, "
+        "Two-over-one, five-card majors, 14-17 notrump, Stayman, transfers, weak twos, strong 2C, Jacoby 2NT, "
         "splinters, Drury, inverted minors, new minor and fourth suit forcing, negative and support doubles, Michaels, "
         "unusual 2NT, Landy, 1430 key cards. Light and aggressive in competition. Leads fourth best and top of a "
         "sequence; a high spot card encourages, or on declarer's lead shows an even number"

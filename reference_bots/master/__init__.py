@@ -46,9 +46,9 @@ class Master(Bot):
         if len(self._reader.book) > _MOST_POSITIONS:
             del self._reader
         with networks.one_thread():
-            history = self._reader.read(turn)
+            history = self._reader.read(turn, turn.seat.side)
             call, why = bidding.choose(turn, history, 6 * self.samples if self.samples >= 4 else 0, deadline)
-            action = explaining.explain(history[-1], reading.after(history[-1], call), call, turn.hand)
+            action = explaining.explain(history[-1], call, turn.hand)
         return replace(action, note=f"{action.explanation}. Holds {turn.hand.high_card_points} HCP. {why}.")
 
     def play(self, turn: Turn) -> Card | Action:
@@ -58,7 +58,7 @@ class Master(Bot):
             self.samples, self._limit(turn, 0.15 if turn.contract and turn.contract.declarer is turn.seat else 0.3)
         )
         with networks.one_thread():
-            return play.choose(turn, self._reader.read(turn), effort)
+            return play.choose(turn, self._reader.read(turn, turn.seat.side), effort)
 
     def _limit(self, turn: Turn, share: float) -> float | None:
         """The seconds for this turn: `share` of the time bank, less a reserve for the later turns' round trips."""

@@ -7,7 +7,8 @@ from harness.sdk import Turn
 from reference_bots.expert.inference import Evidence
 from reference_bots.intermediate.play.leads import standard_lead
 from reference_bots.master import signals
-from reference_bots.master.holdings import ACE, HAS, JACK, KING, LENGTH, QUEEN, Array
+from reference_bots.master.arrays import Array
+from reference_bots.master.holdings import ACE, HAS, JACK, KING, LENGTH, QUEEN
 
 
 class Clues:

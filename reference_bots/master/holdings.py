@@ -1,26 +1,23 @@
 """Many hands at once. A holding is 13 bits, from the two up. Hands are `[suit, n]`, and layouts `[seat, suit, n]`."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from harness.rules import Card, Hand
 from reference_bots.intermediate.play.sight import PACK
-
-Array = NDArray[Any]
+from reference_bots.master.arrays import Array
 
 # These tables are indexed by a holding.
 HAS = (np.arange(1 << 13) >> np.arange(13)[:, None] & 1).astype(np.int16)
 TEN, JACK, QUEEN, KING, ACE = HAS[8:]
-LENGTH = HAS.sum(0)
-POINTS = (4 * ACE + 3 * KING + 2 * QUEEN + JACK).astype(int)
+LENGTH = HAS.sum(0, np.int32)
+POINTS = (4 * ACE + 3 * KING + 2 * QUEEN + JACK).astype(np.int32)
 CONTROL = (ACE | KING | (LENGTH < 2)).astype(bool)
-_STOPPER = ACE | KING & (LENGTH > 1) | QUEEN & (LENGTH > 2) | JACK & (LENGTH > 3)
+STOPPER = ACE | KING & (LENGTH > 1) | QUEEN & (LENGTH > 2) | JACK & (LENGTH > 3)
 _LOSERS = np.minimum(LENGTH, 3) - ACE - KING * (LENGTH > 1) - QUEEN * (LENGTH > 2)
 TRAITS = np.array(
-    [*HAS[7:], *(cards < LENGTH for cards in range(7)), (LENGTH - 3) / 2, POINTS / 4, _STOPPER, _LOSERS / 2], np.float32
+    [*HAS[7:], *(cards < LENGTH for cards in range(7)), (LENGTH - 3) / 2, POINTS / 4, STOPPER, _LOSERS / 2], np.float32
 )
 
 

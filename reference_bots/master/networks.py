@@ -1,19 +1,17 @@
 """The one shape of network that the master uses. `scripts/train-master` makes its weights.
 
-It looks at each strain with the same weights, then at the whole, and then at each strain again. The last axis of
-every array counts the cases. Only operators are used here, so that the training can differentiate this very code.
+It looks at each strain with the same weights, then at the whole, and then at each strain again.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from reference_bots.master.holdings import Array
+from reference_bots.master.arrays import Array
 
 Weights = Mapping[str, Array]
 Networks = Mapping[str, Weights]
@@ -37,16 +35,6 @@ def run(weights: Weights, strains: Array, whole: Array) -> tuple[Array, Array]:
 
 def _positive(values: Array) -> Array:
     return np.maximum(values, 0, out=values) if isinstance(values, np.ndarray) else values * (values > 0)
-
-
-def stacked(rows: Sequence[Any], *shape: int) -> Array:
-    """Features of that shape, given singly or in blocks."""
-    blocks = [row if np.ndim(row) > len(shape) else [row] for row in rows]
-    features, start = np.empty((sum(map(len, blocks)), *shape), np.float32), 0
-    for block in blocks:
-        features[start : start + len(block)] = block if isinstance(block, np.ndarray) else block[0]
-        start += len(block)
-    return features
 
 
 def load(file: Path) -> dict[str, dict[str, Array]]:

@@ -13,23 +13,26 @@ from reference_bots.intermediate.play import choose_card
 from reference_bots.intermediate.play.leads import standard_lead
 from reference_bots.intermediate.play.sight import Sight
 from reference_bots.master import sampling, signals
-from reference_bots.master.auctions import Auctions
-from reference_bots.master.holdings import Array, hand_of, holdings
+from reference_bots.master.arrays import Array
+from reference_bots.master.holdings import hand_of, holdings
+from reference_bots.master.reading import Step
 from reference_bots.master.tricks import IMPS
 
 # With fewer layouts than this, a rule of thumb is the better guide.
 _FEWEST = 3
 # The most layouts, as a multiple of `samples`, by the cards left in the hand. Late solves are far cheaper.
 _LAYOUTS = {13: 1.5, 12: 2, 11: 2.5, 10: 3, 9: 4}
+# With dummy unseen, the layouts vary far more.
+_LAYOUTS_ON_LEAD = 3
 
 
-def choose(turn: Turn, history: Sequence[Auctions], effort: Effort) -> Action:
+def choose(turn: Turn, history: Sequence[Step], effort: Effort) -> Action:
     sight = Sight(turn)
     ready, why = choose_card(sight)
     cards = _choices(sight, ready)
     if len({_run(sight, card) for card in cards}) == 1:
         return Action(_among(sight, cards, ready), note="The cards are equals.")
-    count = round(effort.samples * _LAYOUTS.get(len(sight.hand), 5))
+    count = round(effort.samples * (_LAYOUTS.get(len(sight.hand), 5) if turn.played else _LAYOUTS_ON_LEAD))
     scores, solved = _scores(sight), []
     for each in effort.each(partial(_solve, sight, {}), _layouts(turn, history, count), count):
         solved.append([each[card] for card in cards])
@@ -74,7 +77,7 @@ def _run(sight: Sight, card: Card) -> tuple[int, int]:
     return card.suit, sum(other.suit is card.suit and other > card for other in others)
 
 
-def _layouts(turn: Turn, history: Sequence[Auctions], count: int) -> Iterator[Array]:
+def _layouts(turn: Turn, history: Sequence[Step], count: int) -> Iterator[Array]:
     dealt = sampling.layouts(turn, history, np.random.default_rng(turn.random.getrandbits(64)), count)
     yield from np.moveaxis(dealt & ~holdings(turn.played)[:, None], -1, 0)
 

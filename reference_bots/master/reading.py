@@ -1,85 +1,123 @@
 """The auction at the table, as one seat understands it."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from harness.rules import Call, Suit
+from harness.rules import Call, Side, Suit
 from harness.sdk import Meaning, View
-from reference_bots.master.auctions import Auctions, normalised
-from reference_bots.master.holdings import Array
+from reference_bots.master import auctions, beliefs, features
+from reference_bots.master.arrays import Array
+from reference_bots.master.auctions import ME, Auctions
+from reference_bots.master.bidders import Bidder
+from reference_bots.master.features import Features
 from reference_bots.master.networks import Networks
-from reference_bots.master.system.book import COUNTS, LENGTHS, OUTSIDE, Book
+from reference_bots.master.system.book import Book, Entries
+from reference_bots.master.system.rule import Force, Rule
 
 # By side, the dealer's first: whether it is vulnerable, and its part-score.
 Scores = tuple[tuple[bool, int], ...]
-ONE = np.zeros(1, int)
 
 
-def after(before: Auctions, call: Call, meaning: Meaning | None = None) -> Auctions:
-    """One auction after a call. It means what it would in our system, unless the caller's `meaning` says otherwise."""
-    at, calls, seat = before[ONE], np.array([call.index]), before.made % 4
-    at.add(calls, at.call_features(at.features(), calls))
-    if meaning is None:
-        return at
-    distances = _distances(meaning)
-    agreement = _agreement(at.shown[seat], distances)
-    is_unknown_convention = meaning.artificial and call.is_bid and _is_natural(at, seat, call)
-    if agreement > 0.9 and not is_unknown_convention:
-        return at
-    logs = at.shown[seat]
-    # Whatever an opponent means by a pass, it leaves our agreements standing.
-    if is_unknown_convention or (agreement < 0.1 and call is not Call.PASS):
-        # Our conventions do not apply. The call is taken at face value, so far as the explanation lets it be.
-        at = before[ONE]
-        at.position[:] = OUTSIDE
-        at.add(calls, at.call_features(at.features(), calls))
-        logs = before.shown[seat] if is_unknown_convention else np.logaddexp(at.shown[seat], before.shown[seat] - 2)
-    at.believe(seat, np.logaddexp(logs, before.shown[seat] - 2.5) - 3 * distances - 2 * (distances > 0))
-    return at
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One auction at one turn. `bidders` has the kind of the player on turn, and then that of the opponents."""
+
+    at: Auctions
+    bidders: tuple[Bidder, Bidder]
+    book: Book
+
+    @cached_property
+    def table(self) -> Features:
+        return features.of_table(self.at)
+
+    def rule(self, call: Call) -> Rule:
+        return self.book.rule(self.at.position[0], call)
+
+    def values(self, hands: Array) -> Array:
+        """What the player on turn would think of each call, with each of these hands."""
+        same = np.zeros(hands.shape[-1], int)
+        at, table = self.at[same], features.taken(self.table, same)
+        return self.bidders[0].values(at, table, hands, self.book.agreements(at.position, hands))
+
+    def after(self, call: Call, meaning: Meaning | None = None) -> Step:
+        """The next step. The call means what it usually does, unless the caller's `meaning` says otherwise."""
+        at, calls = self.at, np.array([call.index])
+        entries = self.book.entries(at.position, calls)
+        inference = self.bidders[0].infer(at, self.table, calls, entries)
+        if meaning:
+            usual = inference.belief
+            if rule := _other_rule(self.rule(call), call, meaning):
+                entries, usual = self._entries(entries, rule), at.beliefs[ME]
+            inference = inference._replace(belief=_corrected(usual, at.beliefs[ME], meaning))
+        return Step(at.after(calls, entries, inference), self.bidders[::-1], self.book)
+
+    def _entries(self, usual: Entries, rule: Rule) -> Entries:
+        return usual._replace(
+            following=np.array([self.book.after(self.at.position[0], rule)]),
+            force=np.array([rule.force]),
+            artificial=np.array([rule.shows is not None]),
+        )
 
 
-def _is_natural(at: Auctions, seat: int, bid: Call) -> bool:
-    """Whether the seat's latest bid would be natural in our system: no convention, cue bid or control bid."""
-    return not at.artificial[seat, 0] and (bid.suit is None or bool(at.lengths[seat, bid.suit, 0] >= 3.8))
+def _other_rule(ours: Rule, call: Call, meaning: Meaning) -> Rule | None:
+    """A rule for an opponent's bid, if the meaning shows that it is about other suits than our own bid would be."""
+    if call.suit is None:
+        return None
+    shown = tuple(suit for suit in Suit if meaning.length(suit)[0] >= 4)
+    force = Force.ROUND if meaning.forcing else Force.NONE
+    if ours.shows is None and meaning.artificial and meaning.length(call.suit)[0] < 2:
+        return Rule(call, "", force=force, shows=shown)
+    if ours.shows is not None and not meaning.artificial and call.suit in shown and call.suit not in ours.shows:
+        return Rule(call, "", force=force)
+    return None
 
 
-def _distances(meaning: Meaning) -> Array:
-    """For each count of points and each length of each suit, how far it lies outside the meaning's range."""
-    ranges = [(meaning.points or (0, 37), COUNTS), *((meaning.length(suit), LENGTHS) for suit in Suit)]
-    parts = [
-        np.maximum(min(least, size - 1) - np.arange(size), np.arange(size) - most).clip(0)
-        for (least, most), size in ranges
-    ]
-    return np.concatenate(parts).astype(np.float32)[:, None]
+def _corrected(usual: Array, before: Array, meaning: Meaning) -> Array:
+    """The belief that fits the meaning. The less of the usual belief fits, the more the one before the call counts."""
+    ranges = meaning.points or (0, 37), *(meaning.length(suit) for suit in Suit)
+    parts = zip(ranges, beliefs.split(usual), beliefs.split(before), strict=True)
+    return beliefs.normalised(np.concatenate([_within(*part) for part in parts], dtype=np.float32))
 
 
-def _agreement(shown: Array, distances: Array) -> float:
-    """The chance that a hand of our system fits the meaning."""
-    inside = np.exp(normalised(shown)) * (distances == 0)
-    return float(inside[:COUNTS].sum() * inside[COUNTS:].reshape(4, LENGTHS).sum(1).prod())
+def _within(limits: tuple[int, int], usual: Array, before: Array) -> Array:
+    counts = np.arange(len(usual))[:, None]
+    distances = np.maximum(min(limits[0], len(usual) - 1) - counts, counts - limits[1]).clip(0)
+    # Bots stray from their meanings, but seldom far.
+    odds = np.exp(-2.0 * distances - (distances > 0))
+    usual, before = usual * odds, before * odds
+    weights: Array = usual + (1 - usual.sum()) ** 2 * before / before.sum()
+    return weights
 
 
 class Reader:
-    """Reads auctions, and remembers recent ones so that a turn need not read its earlier calls again."""
+    """Reads auctions, and remembers recent ones so that a turn need not read its earlier calls again.
+
+    The opponents' calls are read as the stranger's, whoever they are, so that a call depends on the turn alone.
+    """
 
     def __init__(self, networks: Networks) -> None:
-        self.networks, self.book = networks, Book()
-        self._step = lru_cache(1024)(after)
+        self.book = Book()
+        self._bidders = Bidder.master(networks), Bidder.stranger(networks)
+        self._step = lru_cache(1024)(Step.after)
         self._start = lru_cache(64)(self._begin)
 
-    def _begin(self, scores: Scores) -> Auctions:
+    def _begin(self, scores: Scores, we_deal: bool) -> Step:
         vulnerable, parts = (np.array(each)[:, None] for each in zip(*scores, strict=True))
-        return Auctions(self.networks, self.book, vulnerable, parts)
+        # It bids as it learnt to against itself. Against the stranger it learnt bluffs, which strong pairs punish.
+        strangers, doubled_share = np.zeros((2, 1), np.float32)
+        at = auctions.opening(vulnerable, parts, strangers, doubled_share)
+        return Step(at, self._bidders if we_deal else self._bidders[::-1], self.book)
 
-    def read(self, view: View) -> Sequence[Auctions]:
-        """The auction before each call, and after the last."""
+    def read(self, view: View, ours: Side) -> list[Step]:
+        """The step before each call, and after the last. `ours` is the master's side."""
         auction, rubber, meanings = view.auction, view.rubber, view.meanings
         sides = auction.dealer.side, auction.dealer.side.opponents
-        history = [
-            self._start(tuple((side in view.vulnerability, rubber[side].part_score if rubber else 0) for side in sides))
-        ]
+        scores = tuple((side in view.vulnerability, rubber[side].part_score if rubber else 0) for side in sides)
+        history = [self._start(scores, sides[0] is ours)]
         for place, call in enumerate(auction.calls):
-            history.append(self._step(history[-1], call, meanings.get(place)))
+            history.append(self._step(history[-1], call, None if sides[place % 2] is ours else meanings.get(place)))
         return history

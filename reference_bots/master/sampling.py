@@ -12,11 +12,11 @@ import numpy as np
 from harness.rules import Card, Seat
 from harness.sdk import Turn
 from reference_bots.intermediate.bidding.hands import SHAPES
-from reference_bots.master import judgement
-from reference_bots.master.auctions import PRIOR, Auctions
+from reference_bots.master.arrays import Array
+from reference_bots.master.beliefs import COUNTS, LENGTHS, PRIOR
 from reference_bots.master.clues import Clues
-from reference_bots.master.holdings import HAS, LENGTH, POINTS, Array, holdings
-from reference_bots.master.system.book import COUNTS, LENGTHS
+from reference_bots.master.holdings import HAS, LENGTH, POINTS, holdings
+from reference_bots.master.reading import Step
 
 _FACTORIALS = np.array([factorial(count) for count in range(14)], float)
 _SHAPES = np.array(SHAPES).T
@@ -25,37 +25,41 @@ _CARDS = np.arange(14)
 # How often a hand is quite unlike its calls.
 _SURPRISE = 0.004
 # The IMPs by which a call must be better for partner to be e times as likely to make it.
-_TEMPERATURE = 0.25
+_TEMPERATURE = 0.17
+# An opponent's points and lengths are not independent evidence, so their odds are raised to this power.
+_DISCOUNT = 0.6
 
 
-def layouts(turn: Turn, history: Sequence[Auctions], random: np.random.Generator, count: int) -> Array:
+def layouts(turn: Turn, history: Sequence[Step], random: np.random.Generator, count: int) -> Array:
     """The hands as they were dealt, the dealer's first. Any run of them from the first is a fair sample."""
     seats = [turn.auction.dealer.after(place) for place in range(4)]
     known = np.array([holdings(_seen(turn, seat)) for seat in seats])
     hidden = [place for place, seat in enumerate(seats) if seat is not turn.seat and not _is_face_up(turn, seat)]
     clues = {place: Clues(turn, seats[place]) for place in hidden}
     # The pass that ends an auction is given no meaning.
-    shown = history[-2 if turn.auction.is_over else -1].shown[..., 0]
-    odds = np.exp(shown - PRIOR[:, 0]) + _SURPRISE
+    at = history[-2 if turn.auction.is_over else -1].at
+    odds = np.roll(at.beliefs[..., 0], at.made[0], 0) / PRIOR[:, 0]
+    odds[[seat.side is not turn.seat.side for seat in seats]] **= _DISCOUNT
+    odds += _SURPRISE
     of_lengths = odds[:, COUNTS:].reshape(4, 4, LENGTHS)[..., np.minimum(_CARDS, LENGTHS - 1)]
     for place in hidden:
         for suit in clues[place].voids:
             of_lengths[place, suit, LENGTH[known[place, suit]] + 1 :] = 0
 
-    dealt = _dealt(known, hidden, of_lengths, random, 12 * count + 1000)
+    dealt = _dealt(known, hidden, of_lengths, random, 40 * count + 1000)
     by_points = odds[_SUITS, np.minimum(POINTS[dealt].sum(1), COUNTS - 1)]
     weights = by_points[hidden].prod(0) * np.prod([clues[place].odds(dealt[place]) for place in hidden], 0)
 
     partner = seats.index(turn.seat.partner)
     if partner in hidden and len(turn.auction) > partner:
-        which, weights = np.unique(_drawn(weights, random, 2 * count + 50), return_counts=True)
+        which, weights = np.unique(_drawn(weights, random, 5 * count + 50), return_counts=True)
         dealt = dealt[..., which]
         counted = by_points[partner, which] * of_lengths[partner][_SUITS, LENGTH[dealt[partner]]].prod(0)
         # The ranges have been counted once already. Some of their weight stays, for a partner who is not our like.
         weights = (
             weights
             * _would_call(turn, history, partner, dealt[partner])
-            / np.maximum(counted, 0.05 * counted.mean()) ** 0.6
+            / np.maximum(counted, 0.05 * counted.mean()) ** 0.8
         )
     # In this order, an even spread over the weights is an even spread over the high cards too.
     order = np.lexsort((LENGTH[dealt[hidden[0], 3]], POINTS[dealt[hidden[0]]].sum(0)))
@@ -116,12 +120,12 @@ def _dealt(known: Array, hidden: list[int], of_lengths: Array, random: np.random
     return dealt
 
 
-def _would_call(turn: Turn, history: Sequence[Auctions], partner: int, hands: Array) -> Array:
+def _would_call(turn: Turn, history: Sequence[Step], partner: int, hands: Array) -> Array:
     """For each hand, the chance that partner makes all the calls that it did."""
     chances = np.ones(hands.shape[-1])
     # The last eight of partner's calls say enough.
     for place in range(partner, len(turn.auction), 4)[-8:]:
-        values = judgement.values_at(history[place], hands)
+        values = history[place].values(hands)
         odds = np.exp((values - values.max(0)) / _TEMPERATURE)
         made = odds[turn.auction.calls[place].index] / odds.sum(0)
         chances *= made + 0.02 * made.mean() + 0.002

@@ -7,7 +7,8 @@ first card in a side suit is a signal.
 import numpy as np
 
 from harness.rules import Card, Rank, Seat, Trick
-from reference_bots.master.holdings import ACE, JACK, KING, LENGTH, QUEEN, Array
+from reference_bots.master.arrays import Array
+from reference_bots.master.holdings import ACE, JACK, KING, LENGTH, QUEEN
 
 SPOTS = (1 << Rank.TEN - 2) - 1
 

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from reference_bots.master import tricks
-from reference_bots.master.holdings import Array
+from reference_bots.master.arrays import Array
 from reference_bots.master.networks import Weights
 from training import stock
 from training.learning import Learner, fresh

@@ -1,6 +1,6 @@
-"""Gradient descent on the master's networks."""
+"""New networks, their optimiser, and their files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +8,9 @@ import jax
 import numpy as np
 import optax
 
-from reference_bots.master.auctions import Features
-from reference_bots.master.holdings import Array
-from reference_bots.master.networks import Networks, Weights, load
+from reference_bots.master.arrays import Array
+from reference_bots.master.features import Features
+from reference_bots.master.networks import Networks, Weights
 
 
 def fresh(random: np.random.Generator, features: Features, width: int, depth: int, outputs: tuple[int, int]) -> Weights:
@@ -40,9 +40,10 @@ class Learner:
     def __init__(
         self, weights: Weights, loss: Callable[..., jax.Array], decay: float = 0.01, memory: float = 0.99
     ) -> None:
-        self.weights = self.average = weights
+        self.weights: Weights = jax.device_put(dict(weights))
+        self.average: Weights = self.weights
         optimiser = optax.contrib.muon(1.0, beta=0.9, weight_decay=decay, consistent_rms=0.2)
-        self._state = optimiser.init(weights)
+        self._state = optimiser.init(self.weights)
 
         def step(
             weights: Weights, average: Weights, state: optax.OptState, rate: float, batch: tuple[Array, ...]
@@ -55,16 +56,16 @@ class Learner:
         self._step = jax.jit(step)
 
     def learn(self, rate: float, *batch: Array) -> float:
-        weights, average, self._state, value = self._step(self.weights, self.average, self._state, rate, batch)
-        self.weights, self.average = jax.tree.map(np.asarray, (weights, average))
+        self.weights, self.average, self._state, value = self._step(
+            self.weights, self.average, self._state, rate, batch
+        )
         return float(value)
 
 
 def save(file: Path, networks: Networks, kind: type[np.floating] = np.float32) -> None:
-    """Adds these networks to the file, which is whole at every moment."""
-    networks = {**(load(file) if file.exists() else {}), **networks}
-    flat: dict[str, Any] = {
-        f"{network}/{name}": each.astype(kind) for network, held in networks.items() for name, each in held.items()
+    """Writes the file, which is whole at every moment."""
+    flat: Mapping[str, Any] = {
+        f"{network}/{name}": np.asarray(each, kind) for network, held in networks.items() for name, each in held.items()
     }
-    np.savez_compressed(draft := file.with_suffix(".draft.npz"), **flat)
-    draft.replace(file)
+    np.savez_compressed(draft := file.with_suffix(".draft"), **flat)
+    draft.with_suffix(".draft.npz").replace(file)

@@ -6,7 +6,8 @@ import numpy as np
 
 from harness.rules import Card, Deal, Hand, Rank, Seat, Strain, Suit
 from harness.sdk import double_dummy_tricks
-from reference_bots.master.holdings import Array, layouts_of
+from reference_bots.master.arrays import Array
+from reference_bots.master.holdings import layouts_of
 
 BATCH = 500
 PACK = [Card(suit, rank) for suit in Suit for rank in Rank]

@@ -34,7 +34,7 @@ def declaring(seed=0):
 
 def sampled(turn, seat, count=200):
     """That seat's hands as they were dealt. North deals."""
-    history = reading.Reader(networks.trained()).read(turn)
+    history = reading.Reader(networks.trained()).read(turn, turn.seat.side)
     dealt = sampling.layouts(turn, history, np.random.default_rng(0), count)
     return [hand_of(hand) for hand in dealt[seat.index].T]
 
@@ -42,7 +42,7 @@ def sampled(turn, seat, count=200):
 @pytest.mark.parametrize(
     ("hand", "auction", "call", "words"),
     [
-        ("AQ32.K32.KJ2.K32", "", "1NT", "Opening: 15-17 HCP"),
+        ("AQ32.K32.KJ2.K32", "", "1NT", "Opening: 14-17 HCP"),
         ("KJ8432.Q2.973.54", "1NT P", "2H", "Transfer to spades"),
         ("9.T8654.T7432.T9", "1S P", "Pass", "0-6 HCP"),
         ("3.A92.K84.AQJ742", "1S P", "2C", "Two over one, forcing to game"),
@@ -75,8 +75,7 @@ def test_what_an_opponent_says_of_a_pass_leaves_its_system_standing(hand, auctio
 
 def explained(hand, auction, call, rubber=None):
     turn, call = Turn.parse(hand, auction, rubber=rubber), Call.parse(call)
-    before = reading.Reader(networks.trained()).read(turn)[-1]
-    return explain(before, reading.after(before, call), call, turn.hand)
+    return explain(reading.Reader(networks.trained()).read(turn, turn.seat.side)[-1], call, turn.hand)
 
 
 def name_of(*position):
@@ -103,7 +102,8 @@ def test_a_bid_that_a_part_score_makes_game_is_not_called_forcing():
 
 
 def test_a_call_is_not_named_for_what_the_hand_lacks():
-    assert name_of("Q6.AJ876.8.AKQT4", "1H P 3H P", "4C") == "Natural"
+    assert name_of("Q6.AJ876.8.AKQT4", "1H 2S P P", "3C") == "Natural"
+    assert name_of("Q64.AKJ876.KQ.A4", "1H 2S P P", "3C") != "Natural"
     assert name_of("Q64.AKJ876.KQ.A4", "1H P 3H P", "4C") == "Control bid"
     assert name_of("AQ4.AKJ876.KQ.54", "1H P 3H P", "4C") == "May be short"
 
@@ -197,4 +197,4 @@ def test_it_outbids_beginner_as_when_released_and_explains_every_call_truthfully
                 promised = read_meaning(said[turn.action_number])
                 assert promised.points and promised.fits(turn.hand)
                 calls.append(str(call))
-    assert hashlib.sha256(" ".join(calls).encode()).hexdigest()[:16] == "6a3260dd491aca7b"
+    assert hashlib.sha256(" ".join(calls).encode()).hexdigest()[:16] == "4d7212d8a542801c"

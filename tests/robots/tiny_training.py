@@ -1,20 +1,20 @@
-"""Runs scripts/training with small batches, and adds each learner's losses to the folder as losses.json."""
+"""Runs scripts/training with small batches, and writes the losses of this process's learners to losses.json."""
 
 import json
 import runpy
 import sys
 from collections import defaultdict
-from functools import partial
 from pathlib import Path
 
-from training import estimator, imitation, self_play, stock
+from training import estimator, imitation, player, self_play, stock, tables
 from training.learning import Learner
 
 stock.BATCH = 40
 estimator.BATCH, estimator.HELD_OUT = 16, 8
 imitation.DEALS = 100
-imitation.imitate = partial(imitation.imitate, batches=2, passes=8)
-self_play.DEALS = 512
+imitation.MASTER = imitation.MASTER._replace(batches=2, passes=6)
+imitation.STRANGER = imitation.STRANGER._replace(batches=2, passes=6)
+player.BATCH, tables.SLOTS, self_play.ROUNDS_A_SAVE = 512, 248, 10
 
 losses, learn = defaultdict(list), Learner.learn
 
@@ -24,6 +24,8 @@ def learn_and_record(learner, *arguments):
     return losses[learner][-1]
 
 
-Learner.learn = learn_and_record
-runpy.run_module("training", run_name="__main__")
-Path(sys.argv[1], "losses.json").write_text(json.dumps(list(losses.values())))
+# Each process of self-play imports this file too.
+if __name__ == "__main__":
+    Learner.learn = learn_and_record
+    runpy.run_module("training", run_name="__main__")
+    Path(sys.argv[1], "losses.json").write_text(json.dumps(list(losses.values())))

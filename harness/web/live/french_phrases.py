@@ -11,8 +11,8 @@ _SYSTEMS = {
         "Majeure cinquième, 1SA de 15 à 17, Stayman, Texas, deux faibles, 2♣ fort, contre Spoutnik, Blackwood"
     ),
     "Natural, with no conventions; opens with 12 points": "Naturel, sans conventions\u00a0; ouvre avec 12 points",
-    "Two-over-one, five-card majors, 15-17 notrump, Stayman, transfers, weak twos, strong 2C": (
-        "Deux sur un forcing de manche, majeure cinquième, 1SA de 15 à 17, Stayman, Texas, deux faibles, 2♣ fort"
+    "Two-over-one, five-card majors, 14-17 notrump, Stayman, transfers, weak twos, strong 2C": (
+        "Deux sur un forcing de manche, majeure cinquième, 1SA de 14 à 17, Stayman, Texas, deux faibles, 2♣ fort"
     ),
     "Jacoby 2NT, splinters, Drury, inverted minors, new minor and fourth suit forcing": (
         "2SA Jacoby, splinters, Drury, mineures inversées, nouvelle mineure et quatrième couleur forcing"

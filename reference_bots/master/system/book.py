@@ -1,18 +1,18 @@
 """The agreements as tables, which grow as positions are met, so that many auctions can look them up at once."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from harness.rules import Call
 from reference_bots.intermediate.bidding.hands import ANY, MOST, ROW, SHAPES, Hands
-from reference_bots.master.holdings import LENGTH, POINTS, Array
+from reference_bots.master.arrays import Array
+from reference_bots.master.beliefs import BINS, COUNTS, LENGTHS
+from reference_bots.master.holdings import LENGTH, POINTS
 from reference_bots.master.system import competition
 from reference_bots.master.system.openings import openings
 from reference_bots.master.system.rule import CALLS, Position, Rule, Rules
 
-# What is known of a hand is a chance for each count of points, and for each length of each suit. The last of each
-# stands for that many or more.
-COUNTS, LENGTHS = 28, 9
-BINS = COUNTS + 4 * LENGTHS
 # The position of every auction that has left the book, and the set of a call that has no agreement.
 OUTSIDE = UNLISTED = 0
 START = 1
@@ -22,6 +22,23 @@ _ROWS = np.zeros((14, 14, 14), int)
 _ROWS[tuple(_SHAPES[:3])] = [ROW[shape] for shape in SHAPES]
 _HAS_LENGTH = (np.minimum(_SHAPES, LENGTHS - 1)[:, None] == np.arange(LENGTHS)[:, None]).reshape(4 * LENGTHS, -1)
 _BYTES = len(SHAPES) * (MOST + 1) // 8
+
+
+class Agreements(NamedTuple):
+    """By call: whether there is an agreement, and whether the hand keeps to it."""
+
+    listed: Array
+    kept: Array
+
+
+class Entries(NamedTuple):
+    """What the book says of calls. `following` is the next position, and `possible` the bins that a belief keeps."""
+
+    following: Array
+    listed: Array
+    possible: Array
+    force: Array
+    artificial: Array
 
 
 def _rules(at: Position) -> Rules:
@@ -67,25 +84,25 @@ class Book:
     def rule(self, position: int, call: Call) -> Rule:
         return self._agreed[position].get(call, Rule(call, ""))
 
-    def allows(self, positions: Array, hands: Array) -> tuple[Array, Array]:
-        """By call: whether there is an agreement, and whether the hand keeps to it."""
+    def agreements(self, positions: Array, hands: Array) -> Agreements:
         sets = self._table[positions, 1].T
         bits = _ROWS[tuple(LENGTH[hands[:3]])] + POINTS[hands].sum(0)
-        return sets != UNLISTED, (self._members[sets, bits >> 3] >> (bits & 7).astype(np.uint8) & 1).astype(bool)
+        kept = self._members.ravel().take(sets * _BYTES + (bits >> 3)) & (1 << (bits & 7)).astype(np.uint8)
+        return Agreements(sets != UNLISTED, kept != 0)
 
-    def entries(self, positions: Array, calls: Array) -> tuple[Array, Array, Array, Array]:
-        """Whether each call has an agreement, the bins that it leaves possible, its force, and if it is artificial."""
-        _, sets, force, artificial = self._table[positions, :, calls].T
-        return sets != UNLISTED, self._possible[sets].T, force, artificial
-
-    def after(self, positions: Array, calls: Array) -> Array:
+    def entries(self, positions: Array, calls: Array) -> Entries:
         new = self._table[positions, 0, calls] < 0
         for position, index in dict.fromkeys(zip(positions[new].tolist(), calls[new].tolist(), strict=True)):
-            at = Position((*self._positions[position].made, self.rule(position, CALLS[index])))
-            following = self._add(at) if len(at.since) <= 4 or any(rule.name for rule in at.made[-2:]) else OUTSIDE
+            following = self.after(position, self.rule(position, CALLS[index]))
             self._table[position, 0, index] = following
-        reached: Array = self._table[positions, 0, calls]
-        return reached
+        reached, sets, force, artificial = self._table[positions, :, calls].T
+        return Entries(reached, sets != UNLISTED, self._possible[sets].T, force, artificial > 0)
+
+    def after(self, position: int, rule: Rule) -> int:
+        """The position after a call that was made under this rule."""
+        at = Position((*self._positions[position].made, rule))
+        is_inside = position != OUTSIDE and (len(at.since) <= 4 or any(rule.name for rule in at.made[-2:]))
+        return self._add(at) if is_inside else OUTSIDE
 
     def _add(self, at: Position) -> int:
         position = len(self._positions)

@@ -27,26 +27,29 @@ def come_in(at: Position) -> Rules:
     alone = theirs is at.since[0]
     if alone and theirs is bid(1, None):
         yield Rule(Call.DOUBLE, "Penalty", hcp(14 - borrowed))
-        majors = length(HEARTS, 4) & length(SPADES, 4) & hcp(7 - borrowed)
+        majors = length(HEARTS, 4) & length(SPADES, 4) & hcp(6 - borrowed)
         yield Rule(bid(2, CLUBS), "Both majors", majors, Force.ROUND, _choose, MAJORS)
         minors = length(CLUBS, 5) & length(DIAMONDS, 5)
         yield Rule(bid(2, None), "Both minors", minors & hcp(6), Force.ROUND, _choose, (DIAMONDS, CLUBS))
     elif theirs.suit in at.their_suits:
-        shape = _takeout_shape(at) & hcp((7 if at.passed_hand else 9) + theirs.level - borrowed)
+        shape = _takeout_shape(at) & hcp((7 if at.passed_hand else 8) + theirs.level - borrowed)
         yield Rule(Call.DOUBLE, "Takeout double", shape | hcp(17 - borrowed), then=_answer_takeout)
         if theirs.level == 1:
             yield from _two_suits(at, theirs.suit, alone and not borrowed)
         if theirs.level == 1 or (theirs.level == 2 and alone):
-            values = hcp(11, 15) if borrowed and theirs.level == 1 else hcp(15 - bool(borrowed), 18)
+            values = hcp(11, 15) if borrowed and theirs.level == 1 else hcp(14, 18)
             yield Rule(at.bid(None), "Overcall", values & NEARLY_BALANCED, then=over_notrump)
     for suit in at.unbid_suits:
         level = at.cheapest(suit)
-        least = 3 + 3 * min(level, 3) - borrowed
+        least = 1 + 3 * min(level, 3) - borrowed
         hands = length(suit, 5) & hcp(least, 18) | length(suit, 6) & hcp(least - 2, 19)
+        if level == 1:
+            hands |= length(suit, 4) & hcp(7, 16)
         yield Rule(at.bid(suit), "Overcall", hands & longest(suit, at.unbid_suits))
         if at.since[0].level == 1 and not borrowed:
             for jump in range(1, 4 - level):
-                yield Rule(at.bid(suit, jump), "Weak jump overcall", length(suit, 6) & hcp(3, 11))
+                hands = length(suit, 3 + level + jump) & hcp(2, 12)
+                yield Rule(at.bid(suit, jump), "Weak jump overcall", hands)
         elif level <= 2:
             yield Rule(at.bid(suit, 1), "Jump overcall", length(suit, 6) & hcp(11, 18))
     yield from nothing_else(2)
@@ -124,7 +127,7 @@ def respond_over(at: Position, opened: Suit) -> Rules:
             hands = length(suit, 5) & hcp(6 + 2 * level) | length(suit, 6) & hcp(4 + 2 * level)
             yield Rule(at.bid(suit), "New suit", hands | length(suit, 4) & hcp(12) * (not suit.is_major), force)
     yield Rule(bid(1, None), "Natural", hcp(6, 11))
-    yield Rule(bid(2, None), "Invitation", hcp(10, 12))
+    yield Rule(bid(2, None), "Invitation", hcp(10, 13))
 
 
 def _answer_negative(at: Position) -> Rules:

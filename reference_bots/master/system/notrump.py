@@ -27,7 +27,7 @@ def over_notrump(at: Position) -> Rules:
         yield _transfer(4, major, 6)
     if level == 2:
         yield _transfer(2, CLUBS, 6)
-        yield Rule(bid(2, None), "Invitation", hcp(7, 9) & no_long_major)
+        yield Rule(bid(2, None), "Invitation", hcp(7, 10) & no_long_major)
         yield Rule(
             bid(3, CLUBS),
             "Transfer to diamonds",
@@ -64,7 +64,7 @@ def _after_transfer(trump: Suit, at: Position) -> Rules:
         if at.cheapest(suit) == 3:
             yield Rule(at.bid(suit), "Second suit", length(suit, 4) & hcp(8), Force.GAME)
     if trump.is_major:
-        yield Rule(bid(2, None), "Invitation", hcp(7, 9) & length(trump, 5, 5))
+        yield Rule(bid(2, None), "Invitation", hcp(7, 10) & length(trump, 5, 5))
         yield Rule(bid(3, trump), "Invitation", length(trump, 6))
         yield Rule(bid(3, None), "Offers a choice of games", length(trump, 5, 5))
         yield Rule(bid(4, None), "Invites a slam", length(trump, 5, 5) & hcp(9))
@@ -97,5 +97,5 @@ def _after_stayman(at: Position) -> Rules:
         )
     for minor in MINORS:
         yield Rule(bid(answer.level + 1, minor), "Natural", length(minor, 5) & hcp(7), Force.GAME)
-    yield Rule(bid(2, None), "Invitation", hcp(7, 9))
+    yield Rule(bid(2, None), "Invitation", hcp(7, 10))
     yield Rule(bid(4, None), "Invites 6NT", hcp(9) & NO_SHORTNESS)

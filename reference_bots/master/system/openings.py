@@ -23,12 +23,12 @@ from reference_bots.master.system.rule import NEARLY_BALANCED, Force, Position, 
 def openings(at: Position) -> Rules:
     third = len(at.made) == 2
     yield Rule(Call.PASS, "", hcp(0, 12) & points(None, 0, 12))
-    yield Rule(bid(1, None), "Opening", hcp(15, 17) & NEARLY_BALANCED, then=over_notrump)
+    yield Rule(bid(1, None), "Opening", hcp(14, 17) & NEARLY_BALANCED, then=over_notrump)
     yield Rule(bid(2, None), "Opening", hcp(20, 21) & NEARLY_BALANCED, then=over_notrump)
     strong = hcp(22) | hcp(19) & ~BALANCED & points(None, 20)
     yield Rule(bid(2, CLUBS), "Strong and artificial", strong, Force.ROUND, _over_two_clubs, ())
 
-    values = points(None, 10 if third else 11) & hcp(0, 21)
+    values = points(None, 9 if third else 10) & hcp(0, 21)
     spades = length(SPADES, 5) & longest(SPADES)
     hearts = length(HEARTS, 5) & longest(HEARTS) & ~spades
     yield Rule(bid(1, SPADES), "Opening", values & spades & ~(BALANCED & hcp(20)), then=respond)
@@ -38,13 +38,13 @@ def openings(at: Position) -> Rules:
     yield Rule(bid(1, DIAMONDS), "Opening", minor & diamonds, then=respond)
     yield Rule(bid(1, CLUBS), "Opening", minor & ~diamonds, then=respond)
 
-    weak = hcp(9, 13) if len(at.made) == 3 else hcp(4, 11 if third else 10)
+    weak = hcp(9, 13) if len(at.made) == 3 else hcp(3, 12 if third else 10)
     for suit in SUITS:
-        yield Rule(bid(2, suit), "Weak two", weak & length(suit, 6, 7), then=_over_a_preempt)
-        yield Rule(bid(3, suit), "Pre-empt", weak & length(suit, 7 if suit.is_major else 6), then=_over_a_preempt)
-        yield Rule(bid(4, suit), "Pre-empt", hcp(4, 13) & length(suit, 7))
+        yield Rule(bid(2, suit), "Weak two", weak & length(suit, 5, 7) & longest(suit), then=_over_a_preempt)
+        yield Rule(bid(3, suit), "Pre-empt", weak & length(suit, 6), then=_over_a_preempt)
+        yield Rule(bid(4, suit), "Pre-empt", hcp(3, 14) & length(suit, 7))
         if not suit.is_major:
-            yield Rule(bid(5, suit), "Pre-empt", hcp(4, 13) & length(suit, 8))
+            yield Rule(bid(5, suit), "Pre-empt", hcp(3, 14) & length(suit, 8))
     yield from nothing_else()
 
 

@@ -29,7 +29,7 @@ def respond(at: Position) -> Rules:
     for suit in at.unbid_suits:
         if suit > opened:
             force = Force.NONE if at.passed_hand else Force.ROUND
-            yield Rule(bid(1, suit), "New suit", hcp(4) & one_level(suit), force, _rebid)
+            yield Rule(bid(1, suit), "New suit", hcp(3) & one_level(suit), force, _rebid)
             if suit.is_major:
                 yield Rule(bid(2, suit), "Weak jump shift", hcp(2, 7) & length(suit, 6))
         elif at.passed_hand:
@@ -43,9 +43,9 @@ def respond(at: Position) -> Rules:
     no_major = ANY
     for major in MAJORS:
         no_major &= length(major, 0, 3 if major > opened else 2 if major is opened else 13)
-    yield Rule(bid(1, None), "No fit", hcp(5, 12 if opened.is_major else 10) & no_major, then=_rebid)
-    yield Rule(bid(2, None), "Invitation", hcp(11, 12) & no_major)
-    yield Rule(bid(3, None), "To play", hcp(12, 15) & BALANCED & no_major)
+    yield Rule(bid(1, None), "No fit", hcp(4, 13 if opened.is_major else 11) & no_major, then=_rebid)
+    yield Rule(bid(2, None), "Invitation", hcp(11, 13) & no_major)
+    yield Rule(bid(3, None), "To play", hcp(12, 16) & BALANCED & no_major)
     yield from nothing_else(3)
 
 
@@ -57,7 +57,7 @@ def one_level(suit: Suit) -> Hands:
 
 def _raise_major(at: Position, major: Suit) -> Rules:
     support = length(major, 3)
-    yield Rule(bid(2, major), "Raise", support & hcp(4, 10), then=_game_tries)
+    yield Rule(bid(2, major), "Raise", support & hcp(3, 10), then=_game_tries)
     yield Rule(bid(3, major), "Limit raise", support & hcp(7, 12) & points(major, 9))
     yield Rule(bid(4, major), "Pre-emptive raise", length(major, 4) & hcp(0, 11))
     if at.passed_hand:
@@ -144,7 +144,7 @@ def _check_back(at: Position) -> Rules:
         minor = DIAMONDS if CLUBS not in at.unbid_suits else CLUBS
         hands = hcp(10) & (length(major, 5) | length(HEARTS, 4) & length(SPADES, 4) | hcp(15))
         yield Rule(bid(2, minor), "New minor, asks about the majors", hands, Force.ROUND, partial(_majors, major), ())
-    yield Rule(bid(2, None), "Invitation", hcp(10, 12))
+    yield Rule(bid(2, None), "Invitation", hcp(10, 13))
 
 
 def _majors(major: Suit, at: Position) -> Rules:
@@ -168,4 +168,4 @@ def _fourth_suit(at: Position) -> Rules:
     if len(at.unbid_suits) == 1 and not at.passed_hand:
         [suit] = at.unbid_suits
         yield Rule(at.bid(suit), "Fourth suit, artificial", hcp(12), Force.GAME, shows=())
-    yield Rule(bid(2, None), "Invitation", hcp(10, 12))
+    yield Rule(bid(2, None), "Invitation", hcp(10, 13))
