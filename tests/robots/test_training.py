@@ -47,6 +47,7 @@ def test_too_little_to_learn_from_is_refused(tmp_path, option, least):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 def test_training_learns_weights_that_the_master_can_bid_with(tmp_path, monkeypatch):
     done = train(
         tmp_path, Path(__file__).with_name("tiny_training.py"), tmp_path, "--deals=40", "--rounds=30", "--jobs=1"
