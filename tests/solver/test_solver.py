@@ -76,7 +76,7 @@ def test_card_values_agree_with_a_plain_search(number):
     assert double_dummy_cards({seat: play.hand(seat) for seat in Seat}, play.trick) == expected
 
 
-@pytest.mark.parametrize("boards", [range(1, 3), pytest.param(range(3, 11), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("boards", [range(1, 3), pytest.param(range(3, 17), marks=pytest.mark.slow)])
 @needs_endplay
 def test_tables_par_and_traces_agree_with_endplay(boards):
     plays = {number: random_play(number, 52) for number in boards}
